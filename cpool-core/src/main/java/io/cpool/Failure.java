@@ -1,6 +1,6 @@
 package io.cpool;
 
-import io.cpool.internal.Secrets;
+import io.cpool.internal.text.Secrets;
 import java.util.regex.Pattern;
 
 /** A create that failed. Its cause and its description are safe to show. */

@@ -30,7 +30,7 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "io.cpool",
-                        "io.cpool.internal",
+                        "io.cpool.internal..",
                         "java.lang..",
                         "java.util..",
                         "java.time",

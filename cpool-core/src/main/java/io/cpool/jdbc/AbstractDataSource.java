@@ -22,8 +22,14 @@ abstract class AbstractDataSource implements PooledDataSource {
         return pool().policy();
     }
 
-    void policy(PoolPolicy policy) {
-        pool().reconfigure(policy);
+    void connectionTimeout(@Nullable Duration timeout) {
+        pool().reconfigure(withConnectionTimeout(policy(), timeout));
+    }
+
+    static PoolPolicy withConnectionTimeout(PoolPolicy policy, @Nullable Duration timeout) {
+        return policy.toBuilder()
+                .connectionTimeout(timeout == null ? PoolPolicy.defaults().connectionTimeout() : timeout)
+                .build();
     }
 
     /**
@@ -75,8 +81,7 @@ abstract class AbstractDataSource implements PooledDataSource {
     /** Sets the policy's {@code connectionTimeout}. 0 means the default. */
     @Override
     public void setLoginTimeout(int seconds) {
-        Duration timeout = seconds == 0 ? PoolPolicy.defaults().connectionTimeout() : Duration.ofSeconds(seconds);
-        policy(policy().toBuilder().connectionTimeout(timeout).build());
+        connectionTimeout(seconds == 0 ? null : Duration.ofSeconds(seconds));
     }
 
     @Override

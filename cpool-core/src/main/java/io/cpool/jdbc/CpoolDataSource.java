@@ -31,6 +31,9 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     private @Nullable String poolName;
     private @Nullable PoolScheduler scheduler;
     private Duration drainTimeout = Duration.ZERO;
+    private boolean policyGiven;
+    private boolean drainTimeoutGiven;
+    private @Nullable Duration loginTimeout;
     private boolean closed;
 
     /** Makes a DataSource to configure through its setters, of which {@link #setUrl} is required. */
@@ -41,7 +44,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     /** Pools the connections of a driver's own, unpooled DataSource. */
     public CpoolDataSource(DataSource driverSource, PoolPolicy policy) {
         options = JdbcConnectionFactory.builder(driverSource);
-        this.policy = Objects.requireNonNull(policy, "policy");
+        setPolicy(policy);
     }
 
     /**
@@ -139,8 +142,10 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     }
 
     @Override
-    void policy(PoolPolicy policy) {
-        setPolicy(policy);
+    synchronized void connectionTimeout(@Nullable Duration timeout) {
+        policyGiven = isPolicyGiven();
+        apply(withConnectionTimeout(getPolicy(), timeout));
+        loginTimeout = timeout;
     }
 
     public synchronized PoolPolicy getPolicy() {
@@ -149,8 +154,38 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     }
 
     /** Sets the policy, or reconfigures the pool if it has started. */
+    @SuppressWarnings("ReferenceEquality") // a policy that was built is a choice, whatever its values
     public synchronized void setPolicy(PoolPolicy policy) {
-        this.policy = Objects.requireNonNull(policy, "policy");
+        apply(Objects.requireNonNull(policy, "policy"));
+        policyGiven = policy != PoolPolicy.defaults();
+        loginTimeout = null;
+    }
+
+    /**
+     * Fills in what the application has not set, for a framework that reads these from its configuration. {@link
+     * PoolPolicy#defaults()} itself counts as no policy, and {@link #setLoginTimeout} as one option alone.
+     *
+     * @return whether the policy was taken
+     */
+    public synchronized boolean useDefaults(PoolPolicy policy, Duration drainTimeout) {
+        if (!drainTimeoutGiven) {
+            setDrainTimeout(drainTimeout);
+            drainTimeoutGiven = false;
+        }
+        if (isPolicyGiven()) {
+            return false;
+        }
+        apply(loginTimeout == null ? policy : withConnectionTimeout(policy, loginTimeout));
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // another one was given to the pool itself
+    private boolean isPolicyGiven() {
+        return policyGiven || getPolicy() != policy;
+    }
+
+    private void apply(PoolPolicy policy) {
+        this.policy = policy;
         if (pool != null) {
             pool.reconfigure(policy);
         }
@@ -182,6 +217,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
             throw new IllegalArgumentException("drainTimeout is " + drainTimeout + ", but must be 0 or more");
         }
         this.drainTimeout = drainTimeout;
+        drainTimeoutGiven = true;
     }
 
     public synchronized @Nullable String getUrl() {

@@ -9,7 +9,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import io.cpool.PoolPolicy;
-import io.cpool.internal.Secrets;
+import io.cpool.internal.text.Secrets;
 import io.cpool.testing.FaultProxy;
 import java.io.PrintWriter;
 import java.io.StringWriter;

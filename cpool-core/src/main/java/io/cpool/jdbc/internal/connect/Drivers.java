@@ -1,6 +1,6 @@
 package io.cpool.jdbc.internal.connect;
 
-import io.cpool.internal.Secrets;
+import io.cpool.internal.text.Secrets;
 import io.cpool.jdbc.MissingDriverException;
 import java.sql.Driver;
 import java.sql.DriverManager;

@@ -1,6 +1,6 @@
 package io.cpool.jdbc.internal.handle;
 
-import io.cpool.internal.Secrets;
+import io.cpool.internal.text.Secrets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;

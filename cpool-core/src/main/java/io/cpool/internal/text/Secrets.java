@@ -1,6 +1,6 @@
-package io.cpool.internal;
+package io.cpool.internal.text;
 
-import io.cpool.internal.SecretScanner.Span;
+import io.cpool.internal.text.SecretScanner.Span;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;

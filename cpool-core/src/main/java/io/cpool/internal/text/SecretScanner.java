@@ -1,4 +1,4 @@
-package io.cpool.internal;
+package io.cpool.internal.text;
 
 import java.util.ArrayList;
 import java.util.List;
