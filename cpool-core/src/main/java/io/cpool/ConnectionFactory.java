@@ -23,7 +23,7 @@ public interface ConnectionFactory<T> {
      * Says whether the holder has found the connection dead. It is asked on every return, before {@link #reset}, so it
      * must be local and cheap. True, or anything thrown, retires the connection and makes the others suspect.
      *
-     * <p>Without it, the pool probes each busy connection every two seconds, between its loans.
+     * <p>Without it, the pool probes each busy connection every two seconds, between its borrows.
      */
     default boolean isBroken(T connection) {
         return false;

@@ -2,9 +2,16 @@ package io.cpool;
 
 import static java.util.Objects.requireNonNull;
 
+import io.cpool.internal.Blueprint;
+import io.cpool.internal.Engine;
+import io.cpool.internal.borrow.Borrowing;
+import io.cpool.internal.borrow.Returning;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.slot.Borrow;
+import io.cpool.internal.state.PoolState;
+import io.cpool.internal.text.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -12,7 +19,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +36,14 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionPool<T> implements AutoCloseable {
     private static final AtomicInteger UNNAMED = new AtomicInteger();
 
+    private final String name;
+    private final ConnectionFactory<T> factory;
     private final Engine<T> engine;
-    private final Loans<T> loans;
-    private final Controls<T> controls;
+
+    // The engine's, kept here to spare the fast path a load.
+    private final PoolState state;
+    private final Borrowing<T> borrowing;
+    private final Returning<T> returning;
 
     /** Makes a pool with the default policy. */
     public ConnectionPool(ConnectionFactory<T> factory) {
@@ -45,11 +56,21 @@ public final class ConnectionPool<T> implements AutoCloseable {
     }
 
     private ConnectionPool(Builder<T> builder) {
-        String name = builder.name != null ? builder.name : "pool-" + UNNAMED.incrementAndGet();
-        builder.factory.configure(builder.policy);
-        engine = new Engine<>(name, builder);
-        loans = engine.loans;
-        controls = new Controls<>(engine);
+        name = builder.name != null ? builder.name : "pool-" + UNNAMED.incrementAndGet();
+        factory = builder.factory;
+        factory.configure(builder.policy);
+        engine = new Engine<>(new Blueprint<>(
+                name,
+                factory,
+                builder.policy,
+                builder.resets,
+                builder.scheduler,
+                builder.threadFactory,
+                builder.clock,
+                builder.timer));
+        state = engine.state;
+        borrowing = engine.borrowing;
+        returning = engine.returning;
         builder.listeners.forEach(this::addListener);
     }
 
@@ -64,12 +85,16 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if there is none by then, the queue is full, the thread is interrupted or the pool closed
      */
     public PoolEntry<T> borrow() {
-        return loans.borrow(engine.limits.connectionTimeout);
+        return entryFor(borrowing.borrow(state.limits().connectionTimeout));
     }
 
     /** Like {@link #borrow()}, with this timeout. Zero takes only a connection that is ready now. */
     public PoolEntry<T> borrow(Duration timeout) {
-        return loans.borrow(Clock.nanos(timeout));
+        return entryFor(borrowing.borrow(Clock.nanos(timeout)));
+    }
+
+    private PoolEntry<T> entryFor(Borrow<T> borrow) {
+        return new PoolEntry<>(returning, borrow);
     }
 
     /**
@@ -79,7 +104,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if the pool is closed
      */
     public Optional<PoolEntry<T>> tryBorrow() {
-        return loans.tryBorrow();
+        return Optional.ofNullable(borrowing.tryBorrow()).map(this::entryFor);
     }
 
     /**
@@ -90,7 +115,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @return the function's result, or what it threw, or a {@link PoolException}
      */
     public <R extends @Nullable Object> CompletableFuture<R> callAsync(Function<? super T, ? extends R, ?> function) {
-        return AsyncCall.start(engine, requireNonNull(function, "function"));
+        return engine.asyncCalls.call(requireNonNull(function, "function"));
     }
 
     /**
@@ -101,7 +126,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * cancelled. Cancelling or timing out this very future leaves the queue.
      */
     public CompletableFuture<PoolEntry<T>> borrowAsync() {
-        return loans.borrowAsync();
+        return engine.asyncBorrowing.borrow(this::entryFor);
     }
 
     /**
@@ -119,21 +144,21 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void drop(PoolEntry<T> entry) {
-        loans.drop(own(entry).slot, entry.ticket);
+        returning.drop(own(entry).slot, entry.ticket);
     }
 
     private PoolEntry<T> own(PoolEntry<T> entry) {
-        if (entry.loans != loans) {
+        if (entry.returning != returning) {
             throw new IllegalArgumentException("Pool '" + name() + "' cannot take back " + entry);
         }
         return entry;
     }
 
-    /** Borrows, applies the function and releases. If it throws, the connection is probed before its next loan. */
+    /** Borrows, applies the function and releases. If it throws, the connection is probed before its next borrow. */
     public <R extends @Nullable Object, E extends Exception> R call(Function<? super T, ? extends R, E> function)
             throws E {
         requireNonNull(function, "function");
-        return Loans.applyAndRelease(borrow(), function);
+        return returning.applyAndRelease(borrowing.borrow(state.limits().connectionTimeout), function);
     }
 
     /** Like {@link #call}, for work with no result. */
@@ -151,12 +176,12 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if they are not within {@link PoolPolicy#connectionTimeout()}, or cannot be
      */
     public void init() {
-        controls.init();
+        engine.startup.startAndAwaitWarmth();
     }
 
     /** Opens {@link PoolPolicy#minimumIdle()} connections in the background, and ends a suspension. */
     public void start() {
-        controls.start();
+        engine.startup.start();
     }
 
     /**
@@ -165,7 +190,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * steady traffic that waits until it has been unused for a quarter of a second.
      */
     public void suspend() {
-        controls.suspend();
+        engine.startup.suspend();
     }
 
     /**
@@ -176,7 +201,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @return a future that completes within the timeout, or fails with a {@link PoolException}
      */
     public CompletableFuture<@Nullable Void> check(Duration timeout) {
-        return engine.checks.answer(Clock.nanos(timeout));
+        return engine.checks.whenAnswered(Clock.nanos(timeout));
     }
 
     /**
@@ -184,7 +209,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * adapter calls that are under way keep their time limits.
      */
     public void reconfigure(PoolPolicy policy) {
-        controls.reconfigure(requireNonNull(policy, "policy"));
+        engine.reconfiguration.apply(requireNonNull(policy, "policy"));
     }
 
     /**
@@ -192,7 +217,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * those being opened as they arrive. None of them is lent again.
      */
     public void rotate() {
-        controls.rotate();
+        engine.replacement.rotate();
     }
 
     /**
@@ -200,7 +225,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * afresh. It is for a process restored from a snapshot, whose sockets belong to another.
      */
     public void abandon() {
-        controls.abandon();
+        engine.replacement.abandon();
     }
 
     /**
@@ -209,51 +234,47 @@ public final class ConnectionPool<T> implements AutoCloseable {
      */
     @Override
     public void close() {
-        controls.close();
+        engine.shutdown.close();
     }
 
     /** Like {@link #close()}, but waits this long for borrowed connections, then aborts them and logs their holders. */
     public void close(Duration timeout) {
-        controls.drain(Clock.nanos(timeout));
+        engine.shutdown.drainAndClose(Clock.nanos(timeout));
     }
 
     /** Returns the counts and running totals. */
     public PoolStats stats() {
-        return engine.guard.read(engine.reports::stats);
+        return engine.stats.take();
     }
 
     /** Lists every connection by id, with its holder and what that thread is doing now. */
     public List<ConnectionInfo> snapshot() {
-        return engine.guard.read(engine.reports::connections).stream()
-                .map(Supplier::get)
-                .sorted(Comparator.comparingLong(ConnectionInfo::id))
-                .toList();
+        return engine.snapshots.take();
     }
 
     /** Returns the policy in force. */
     public PoolPolicy policy() {
-        return engine.limits.policy;
+        return state.limits().policy;
     }
 
     /** Returns the adapter that the pool was built on. */
     public ConnectionFactory<T> factory() {
-        return engine.adapter;
+        return factory;
     }
 
     /** Returns the name that logs, errors and meters use. */
     public String name() {
-        return engine.name;
+        return name;
     }
 
     /** Adds a listener. From then on, each release reads the clock. */
     public void addListener(PoolListener listener) {
-        engine.events.add(requireNonNull(listener, "listener"));
-        loans.refresh();
+        engine.reconfiguration.addListener(requireNonNull(listener, "listener"));
     }
 
     /** Removes a listener, if it was added. */
     public void removeListener(PoolListener listener) {
-        engine.events.remove(listener);
+        engine.reconfiguration.removeListener(listener);
     }
 
     @Override
@@ -275,21 +296,15 @@ public final class ConnectionPool<T> implements AutoCloseable {
 
     /** Collects what a pool needs beside its adapter. Everything is optional. */
     public static final class Builder<T> {
-        final ConnectionFactory<T> factory;
+        private final ConnectionFactory<T> factory;
         private final List<PoolListener> listeners = new ArrayList<>();
-        PoolPolicy policy = PoolPolicy.defaults();
-        Clock clock = Clock.SYSTEM;
-        boolean resets = true;
+        private PoolPolicy policy = PoolPolicy.defaults();
+        private Clock clock = Clock.SYSTEM;
+        private boolean resets = true;
         private @Nullable String name;
-
-        @Nullable
-        PoolScheduler scheduler;
-
-        @Nullable
-        PoolScheduler timer;
-
-        @Nullable
-        ThreadFactory threadFactory;
+        private @Nullable PoolScheduler scheduler;
+        private @Nullable PoolScheduler timer;
+        private @Nullable ThreadFactory threadFactory;
 
         private Builder(ConnectionFactory<T> factory) {
             this.factory = factory;
@@ -297,9 +312,9 @@ public final class ConnectionPool<T> implements AutoCloseable {
 
         /** Names the pool: one line of text, not blank. The default is {@code pool-1}, {@code pool-2} and so on. */
         public Builder<T> name(String name) {
-            if (name.isBlank() || !Failure.oneLine(name).equals(name)) {
+            if (name.isBlank() || !Texts.oneLine(name).equals(name)) {
                 throw new IllegalArgumentException(
-                        "name is '" + Failure.oneLine(name) + "', but must not be blank or hold control characters");
+                        "name is '" + Texts.oneLine(name) + "', but must not be blank or hold control characters");
             }
             this.name = name;
             return this;

@@ -9,13 +9,5 @@ public enum Heartbeat {
     /** While idle, every {@link PoolPolicy#keepaliveTime()}. */
     INTERVALS,
     /** On borrow and while idle. */
-    BOTH;
-
-    boolean onBorrow() {
-        return this == LAZY || this == BOTH;
-    }
-
-    boolean whileIdle() {
-        return this == INTERVALS || this == BOTH;
-    }
+    BOTH
 }

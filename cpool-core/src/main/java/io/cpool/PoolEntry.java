@@ -1,19 +1,23 @@
 package io.cpool;
 
+import io.cpool.internal.borrow.Returning;
+import io.cpool.internal.slot.Borrow;
+import io.cpool.internal.slot.Slot;
+
 /**
  * One borrow of one connection. Close it to give the connection back; any thread may.
  *
  * @param <T> the type of connection
  */
 public final class PoolEntry<T> implements AutoCloseable {
-    final Loans<T> loans;
+    final Returning<T> returning;
     final Slot<T> slot;
     final long ticket;
 
-    PoolEntry(Loans<T> loans, Slot<T> slot, long ticket) {
-        this.loans = loans;
-        this.slot = slot;
-        this.ticket = ticket;
+    PoolEntry(Returning<T> returning, Borrow<T> borrow) {
+        this.returning = returning;
+        slot = borrow.slot;
+        ticket = borrow.ticket;
     }
 
     /**
@@ -22,21 +26,21 @@ public final class PoolEntry<T> implements AutoCloseable {
      * @throws IllegalStateException if the borrow has ended
      */
     public T resource() {
-        if (!slot.isLentTo(ticket)) {
+        if (!slot.isBorrowedWith(ticket)) {
             throw new IllegalStateException("This borrow of " + this + " has ended");
         }
-        return slot.resource;
+        return slot.resource();
     }
 
     /** Releases the connection. Does nothing if the borrow has ended. */
     @Override
     public void close() {
-        loans.release(slot, ticket);
+        returning.release(slot, ticket);
     }
 
     /** Names the connection by its pool and id. */
     @Override
     public String toString() {
-        return "connection " + slot.id + " of pool '" + loans.poolName() + "'";
+        return "connection " + slot.id() + " of pool '" + returning.poolName() + "'";
     }
 }

@@ -22,7 +22,8 @@ public final class PoolException extends RuntimeException {
 
     private final Reason reason;
 
-    PoolException(Reason reason, String message, @Nullable Throwable cause) {
+    /** Makes one, as the pool does. */
+    public PoolException(Reason reason, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.reason = reason;
     }

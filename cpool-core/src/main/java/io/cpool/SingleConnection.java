@@ -50,9 +50,9 @@ public final class SingleConnection<T> implements AutoCloseable {
      */
     public T get() {
         PoolEntry<T> last = held.get();
-        if (last != null && pool.factory().hasUnfinishedWork(last.slot.resource)) {
-            if (!pool.factory().isBroken(last.slot.resource)) {
-                return last.slot.resource;
+        if (last != null && pool.factory().hasUnfinishedWork(last.slot.resource())) {
+            if (!pool.factory().isBroken(last.slot.resource())) {
+                return last.slot.resource();
             }
             drop();
             throw new PoolException(

@@ -1,18 +1,32 @@
 package io.cpool;
 
-import static com.tngtech.archunit.base.DescribedPredicate.not;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
-import static com.tngtech.archunit.core.domain.properties.HasModifiers.Predicates.modifier;
+import static com.tngtech.archunit.core.domain.JavaModifier.SYNTHETIC;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -21,44 +35,150 @@ class ArchitectureTest {
             .importUrl(
                     ConnectionPool.class.getProtectionDomain().getCodeSource().getLocation());
 
+    private static final String INTERNAL = "io.cpool.internal";
+    private static final JavaClasses POOL = CORE.that(resideInAnyPackage("io.cpool", INTERNAL + ".."));
+
+    /** From the top. */
+    private static final List<String> LAYERS = List.of(
+            INTERNAL,
+            INTERNAL + ".control",
+            INTERNAL + ".borrow",
+            INTERNAL + ".housekeeping",
+            INTERNAL + ".plan",
+            INTERNAL + ".report",
+            INTERNAL + ".queue",
+            INTERNAL + ".call",
+            INTERNAL + ".slot",
+            INTERNAL + ".observe",
+            INTERNAL + ".state",
+            INTERNAL + ".concurrent",
+            INTERNAL + ".text");
+
+    /** A thread whose stack has overflowed may have no room to call a method. */
+    private static final Set<String> SET_WITHOUT_A_CALL =
+            Set.of("Orphans.exist", "Slot.orphanedTicket", "Waiter.orphaned");
+
     @Test
-    void thePoolKnowsNothingOfJdbcOrSpring() {
+    void thePoolKnowsNothingOfWhatItPools() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.cpool.jdbc..", "java.sql", "javax.sql")
+                .check(POOL);
+    }
+
+    @Test
+    void eachInternalPackageUsesOnlyThoseBelowIt() {
         classes()
                 .that()
-                .resideInAPackage("io.cpool")
+                .resideOutsideOfPackage("io.cpool")
                 .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(
-                        "io.cpool",
-                        "io.cpool.internal..",
-                        "java.lang..",
-                        "java.util..",
-                        "java.time",
-                        "jdk.jfr",
-                        "org.slf4j..",
-                        "org.jspecify..")
-                .check(CORE);
+                .resideInAnyPackage(LAYERS.toArray(String[]::new))
+                .check(POOL);
+        for (int i = 1; i < LAYERS.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(LAYERS.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(LAYERS.subList(0, i).toArray(String[]::new))
+                    .check(POOL);
+        }
     }
 
+    /** The handles count as one, since JDBC leads from a result to its statement and connection, and back. */
     @Test
-    void theJdbcAdapterUsesOnlyThePublicApi() {
-        noClasses()
-                .that()
-                .resideInAPackage("io.cpool.jdbc..")
-                .should()
-                .dependOnClassesThat(resideInAPackage("io.cpool").and(not(modifier(PUBLIC))))
-                .orShould()
-                .dependOnClassesThat()
-                .resideOutsideOfPackages("io.cpool..", "java..", "javax..", "org.slf4j..", "org.jspecify..")
-                .check(CORE);
-    }
+    void internalClassesDoNotDependOnEachOtherInCircles() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        String where = type.getPackageName();
+                        return where.equals("io.cpool")
+                                ? SliceIdentifier.ignore()
+                                : SliceIdentifier.of(
+                                        where.endsWith(".handle")
+                                                ? where
+                                                : topLevel(type).getName());
+                    }
 
-    @Test
-    void theJdbcAdaptersInternalPackagesHaveNoCycles() {
-        slices().matching("io.cpool.jdbc.internal.(*)")
+                    @Override
+                    public String getDescription() {
+                        return "top-level classes";
+                    }
+                })
                 .should()
                 .beFreeOfCycles()
                 .check(CORE);
+    }
+
+    /** They share its policy, enums, records and interfaces. */
+    @Test
+    void theInternalsDoNotCallBackIntoTheApi() {
+        noClasses()
+                .that()
+                .resideInAPackage(INTERNAL + "..")
+                .should()
+                .dependOnClassesThat(equivalentTo(ConnectionPool.class)
+                        .or(equivalentTo(PoolEntry.class))
+                        .or(equivalentTo(SingleConnection.class)))
+                .check(POOL);
+    }
+
+    @Test
+    void noClassWritesAFieldOfAnother() {
+        noClasses()
+                .should()
+                .accessFieldWhere(describe("it is another's, and is written", ArchitectureTest::writesAnothersField))
+                .check(CORE);
+    }
+
+    private static boolean writesAnothersField(JavaFieldAccess access) {
+        // The target's owner is the type that the code names, which may only inherit the field.
+        JavaClass owner =
+                access.getTarget().resolveMember().map(JavaField::getOwner).orElse(access.getTargetOwner());
+        return access.getAccessType() == JavaFieldAccess.AccessType.SET
+                && !topLevel(owner).equals(topLevel(access.getOriginOwner()))
+                && !SET_WITHOUT_A_CALL.contains(owner.getSimpleName() + "." + access.getName());
+    }
+
+    private static JavaClass topLevel(JavaClass type) {
+        return type.getEnclosingClass().map(ArchitectureTest::topLevel).orElse(type);
+    }
+
+    @Test
+    void collectionsAndArraysArePrivate() {
+        fields().that()
+                .haveRawType(assignableTo(Collection.class)
+                        .or(assignableTo(Map.class))
+                        .or(describe("an array", JavaClass::isArray)))
+                .and()
+                .doNotHaveModifier(SYNTHETIC)
+                .should()
+                .bePrivate()
+                .check(CORE);
+    }
+
+    @Test
+    void exportedPackagesHoldOnlyPublicTypes() {
+        classes()
+                .that()
+                .resideOutsideOfPackage("..internal..")
+                .and()
+                .areTopLevelClasses()
+                .and()
+                .haveSimpleNameNotEndingWith("-info")
+                .should()
+                .bePublic()
+                .check(CORE);
+    }
+
+    @Test
+    void eachPackageIsSmallAndSaysItsJob() {
+        CORE.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getPackageName().isEmpty())
+                .collect(groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())))
+                .forEach((name, files) ->
+                        assertThat(files).as(name).hasSizeLessThanOrEqualTo(21).contains("package-info"));
     }
 
     private static Stream<String> publicTypes(String packageName) {
@@ -112,27 +232,23 @@ class ArchitectureTest {
     @Test
     void rule06_nobodySpinsYieldsOrSleeps() {
         noClasses()
-                .that()
-                .resideInAPackage("io.cpool")
                 .should()
                 .callMethod(Thread.class, "yield")
                 .orShould()
                 .callMethod(Thread.class, "onSpinWait")
                 .orShould()
                 .callMethod(Thread.class, "sleep", long.class)
-                .check(CORE);
+                .check(POOL);
     }
 
     @Test
     void rule16_thePoolNeverReadsTheWallClock() {
         noClasses()
-                .that()
-                .resideInAPackage("io.cpool")
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(Instant.class, java.time.Clock.class)
-                .check(CORE);
+                .check(POOL);
     }
 }

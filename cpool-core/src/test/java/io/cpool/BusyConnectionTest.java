@@ -1,6 +1,7 @@
 package io.cpool;
 
 import static io.cpool.FakeAdapter.fail;
+import static io.cpool.fixture.Parts.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.cpool;
 
 import static io.cpool.PoolException.Reason.EXHAUSTED;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

@@ -2,11 +2,12 @@ package io.cpool;
 
 import static io.cpool.PoolException.Reason.EXHAUSTED;
 import static io.cpool.PoolException.Reason.QUEUE_FULL;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
+import io.cpool.fixture.Threads;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -133,23 +134,7 @@ class CeilingAndQueueTest extends PoolFixture {
         // The waiter oversleeps the call that a return gives it, as a thread does that gets no processor.
         var asleep = new CountDownLatch(1);
         var alarm = new CountDownLatch(1);
-        var clock = new Clock() {
-            @Override
-            long now() {
-                return time.now();
-            }
-
-            @Override
-            void parkUntil(long deadline) {
-                if (Thread.currentThread().getName().equals("sleeper")) {
-                    asleep.countDown();
-                    until("it may wake", () -> alarm.getCount() == 0);
-                } else {
-                    time.parkUntil(deadline);
-                }
-            }
-        };
-        build(size(1), it -> it.time(clock, time));
+        build(size(1), it -> it.time(time.oversleptBy("sleeper", asleep, alarm), time));
         var entry = borrow();
         var sleeper = new Borrower("sleeper", pool::borrow);
         until("it sleeps", () -> asleep.getCount() == 0);

@@ -4,12 +4,13 @@ import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.EXHAUSTED;
 import static io.cpool.PoolException.Reason.INTERRUPTED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
 import io.cpool.FakeAdapter.WrongPassword;
+import io.cpool.internal.concurrent.Clock;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.cpool;
 
+import io.cpool.fixture.FakeTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

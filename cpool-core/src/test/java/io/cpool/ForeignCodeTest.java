@@ -1,15 +1,16 @@
 package io.cpool;
 
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import io.cpool.fixture.FakeTime;
+import io.cpool.fixture.Threads;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -109,7 +110,7 @@ class ForeignCodeTest extends PoolFixture {
             @Override
             protected void append(ILoggingEvent event) {}
         };
-        ((Logger) Events.LOG).addAppender(stuck);
+        LOGGER.addAppender(stuck);
         try {
             adapter.onCreate = adapter::hang;
             var waiter = pool.borrowAsync();
@@ -118,7 +119,7 @@ class ForeignCodeTest extends PoolFixture {
             failureOf(waiter, UNAVAILABLE);
             join(blocked);
         } finally {
-            ((Logger) Events.LOG).detachAppender(stuck);
+            LOGGER.detachAppender(stuck);
         }
     }
 

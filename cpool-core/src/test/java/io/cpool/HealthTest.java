@@ -3,11 +3,12 @@ package io.cpool;
 import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.EXHAUSTED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
-import static io.cpool.Threads.join;
+import static io.cpool.fixture.Threads.join;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.cpool.fixture.Threads;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;

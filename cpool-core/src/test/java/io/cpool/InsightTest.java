@@ -1,9 +1,9 @@
 package io.cpool;
 
 import static io.cpool.PoolException.Reason.EXHAUSTED;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -127,7 +127,7 @@ class InsightTest extends PoolFixture {
         var timely = borrow();
         advance(ms(9_999));
         release(timely);
-        borrow(); // the same connection, on a new loan
+        borrow(); // the same connection, on a new borrow
         advance(ms(1));
         until("it is reported", () -> !logged(Level.WARN).isEmpty());
         advance(seconds(5));

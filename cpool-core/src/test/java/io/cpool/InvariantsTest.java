@@ -1,11 +1,12 @@
 package io.cpool;
 
 import static io.cpool.FakeAdapter.fail;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.FakeAdapter.Conn;
+import io.cpool.internal.concurrent.Clock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -209,9 +210,10 @@ class InvariantsTest {
             }
             PoolStats stats = pool.stats();
             assertThat((long) stats.active())
-                    .as("loans")
+                    .as("borrows")
                     .isEqualTo(held.stream()
-                            .filter(entry -> entry.slot.isLentTo(entry.ticket) && !entry.slot.resource.abandoned)
+                            .filter(entry ->
+                                    entry.slot.isBorrowedWith(entry.ticket) && !entry.slot.resource().abandoned)
                             .count());
             if (waiting > 0 && adapter.hanging() == 0) {
                 assertThat(stats.idle()).as("idle while somebody waits").isZero();

@@ -1,7 +1,12 @@
 package io.cpool;
 
+import static io.cpool.fixture.Parts.field;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.concurrent.StackRoom;
+import io.cpool.internal.slot.Slot;
+import io.cpool.internal.slot.SlotTable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,10 +42,10 @@ class LostWakeUpTest {
                             .build())
                     .time(new Stepping(step), (task, delay) -> new CompletableFuture<>())
                     .build();
-            Engine<String> engine = PoolFixture.field(pool, "engine");
+            SlotTable<String> table = field(pool, "engine.table");
             var slot = new Slot<>(1, "connection", 1);
-            engine.shelf.add(slot);
-            slot.shelve();
+            table.add(slot);
+            slot.unclaim();
             held = pool.borrow();
         }
 
@@ -69,12 +74,12 @@ class LostWakeUpTest {
         }
 
         @Override
-        long now() {
+        public long now() {
             return step == 0 ? 1 : Math.min(now.addAndGet(step), 100 * step);
         }
 
         @Override
-        void parkUntil(long deadline) {
+        public void parkUntil(long deadline) {
             LockSupport.park();
         }
     }

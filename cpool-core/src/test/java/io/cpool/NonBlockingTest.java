@@ -3,8 +3,8 @@ package io.cpool;
 import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.EXHAUSTED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.ConnectException;
@@ -57,7 +57,7 @@ class NonBlockingTest extends PoolFixture {
         var entry = borrow();
         var future = pool.borrowAsync();
         var next = borrower();
-        // A listener hears of the loan after the waiter has it, and before the future does.
+        // A listener hears of the borrow after the waiter has it, and before the future does.
         pool.addListener(new PoolListener() {
             @Override
             public void onBorrow(long waitedNanos) {

@@ -1,8 +1,8 @@
 package io.cpool;
 
 import static io.cpool.FakeAdapter.fail;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Level;
 import io.cpool.FakeAdapter.Conn;
+import io.cpool.fixture.Threads;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,7 +36,7 @@ class OwnershipTest extends PoolFixture {
 
     @ParameterizedTest(name = "with reset: {0}")
     @ValueSource(booleans = {false, true})
-    void rule02_aStaleEntryCannotTouchTheNextLoan(boolean resets) {
+    void rule02_aStaleEntryCannotTouchTheNextBorrow(boolean resets) {
         adapter = resets ? FakeAdapter.resetting(time) : adapter;
         build(size(1));
         var stale = borrow();

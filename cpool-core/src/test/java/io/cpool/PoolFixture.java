@@ -1,8 +1,9 @@
 package io.cpool;
 
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Parts.field;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -12,7 +13,19 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import io.cpool.FakeAdapter.Conn;
 import io.cpool.PoolException.Reason;
-import java.lang.reflect.Field;
+import io.cpool.fixture.FakeTime;
+import io.cpool.fixture.Parts;
+import io.cpool.fixture.Threads;
+import io.cpool.internal.call.AdapterCalls;
+import io.cpool.internal.call.CallKind;
+import io.cpool.internal.concurrent.Lane;
+import io.cpool.internal.concurrent.PoolLock;
+import io.cpool.internal.concurrent.SharedScheduler;
+import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.queue.Waiter;
+import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Ceiling;
+import io.cpool.internal.state.PoolState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,12 +42,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
+import org.slf4j.LoggerFactory;
 
 /** A pool on a fake clock and a scripted adapter. It checks the pool's invariants after each test. */
 @Timeout(120)
 class PoolFixture {
     private static final AtomicInteger POOLS = new AtomicInteger();
-    private static final Logger LOGGER = (Logger) Events.LOG;
+    static final Logger LOGGER = (Logger) LoggerFactory.getLogger(ConnectionPool.class);
 
     final String name = "test-" + POOLS.incrementAndGet();
     final FakeTime time = new FakeTime();
@@ -42,12 +56,13 @@ class PoolFixture {
     final Queue<ILoggingEvent> log = new ConcurrentLinkedQueue<>();
     FakeAdapter adapter = new FakeAdapter(time);
     ConnectionPool<Conn> pool;
-    Engine<Conn> engine;
+    PoolLock lock;
+    SlotTable<Conn> table;
 
     /** An appender or a scheduler is blocked on purpose. */
     volatile boolean foreignCodeHangs;
 
-    private final Map<PoolEntry<Conn>, Conn> loans = new ConcurrentHashMap<>();
+    private final Map<PoolEntry<Conn>, Conn> borrows = new ConcurrentHashMap<>();
     private final List<Borrower> borrowers = new ArrayList<>();
     private final Level usualLevel = LOGGER.getLevel();
     private final AppenderBase<ILoggingEvent> appender = new AppenderBase<>() {
@@ -59,6 +74,9 @@ class PoolFixture {
         }
     };
     private int highestCeiling;
+    private AdapterCalls calls;
+    private WaitQueue<?> queue;
+    private List<Lane> lanes;
 
     static Duration ms(long millis) {
         return Duration.ofMillis(millis);
@@ -96,20 +114,16 @@ class PoolFixture {
         });
     }
 
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    static <F> F field(Object owner, String name) {
-        try {
-            Field field = owner.getClass().getDeclaredField(name);
-            field.setAccessible(true);
-            return (F) field.get(owner);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     void use(ConnectionPool<Conn> built) {
         pool = built;
-        engine = field(pool, "engine");
+        lock = field(pool, "engine.stats.lock");
+        table = field(pool, "engine.table");
+        calls = field(pool, "engine.stats.calls");
+        queue = field(pool, "engine.stats.queue");
+        lanes = new ArrayList<>(List.of(Parts.<Lane>field(lock, "logging")));
+        if (field(pool, "engine.sweeper.timer.scheduler") instanceof SharedScheduler shared) {
+            lanes.add(field(shared, "lane"));
+        }
         highestCeiling = pool.policy().maximumPoolSize();
         appender.start();
         LOGGER.addAppender(appender);
@@ -121,16 +135,16 @@ class PoolFixture {
     void settle() {
         until("the pool is at rest", () -> {
             int hanging = adapter.hanging(); // first: it only grows meanwhile
-            return engine.guard.read(() -> {
-                Calls calls = engine.calls;
-                Waiter<?> first = engine.queue.first();
-                int inFlight = calls.creates.size() + calls.probes.size() + calls.closing() + calls.stuck();
-                return inFlight <= hanging && (first == null || !first.called);
+            return lock.read(() -> {
+                Waiter<?> first = queue.first();
+                int inFlight =
+                        Stream.of(CallKind.values()).mapToInt(calls::count).sum() + calls.stuck();
+                return inFlight <= hanging && (first == null || !first.isWokenToCompete());
             });
         });
         until(
                 "the pool has logged and scheduled",
-                () -> foreignCodeHangs || (engine.logging.isIdle() && engine.scheduling.isIdle()));
+                () -> foreignCodeHangs || lanes.stream().allMatch(Lane::isIdle));
     }
 
     void advance(Duration duration) {
@@ -231,18 +245,18 @@ class PoolFixture {
         advance(ms(1)); // lets the hints lapse
     }
 
-    /** Notes a loan, so that the adapter can tell what happens under a holder. */
+    /** Notes a borrow, so that the adapter can tell what happens under a holder. */
     PoolEntry<Conn> hold(PoolEntry<Conn> entry) {
-        Conn connection = entry.slot.resource;
+        Conn connection = entry.slot.resource();
         adapter.check(connection.held.compareAndSet(false, true), "has two holders", connection);
         adapter.check(connection.isOpen() || connection.aborted, "was lent after its close", connection);
-        loans.put(entry, connection);
+        borrows.put(entry, connection);
         return entry;
     }
 
-    /** Notes that a loan is about to end. */
+    /** Notes that a borrow is about to end. */
     PoolEntry<Conn> letGo(PoolEntry<Conn> entry) {
-        Conn connection = loans.remove(entry);
+        Conn connection = borrows.remove(entry);
         if (connection != null) {
             connection.held.set(false);
         }
@@ -292,6 +306,13 @@ class PoolFixture {
         if (stats.writeOffs() == 0) {
             assertThat(adapter.peak.get()).as("most connections ever").isLessThanOrEqualTo(highestCeiling);
         }
+        lock.read(() -> assertThat(Parts.<Ceiling>field(table, "ceiling"))
+                .as("places taken under the ceiling")
+                .extracting("pooled", "openingOrClosing", "writtenOff")
+                .containsExactly(
+                        table.size(),
+                        calls.count(CallKind.CREATE) + calls.count(CallKind.CLOSE) + calls.count(CallKind.ABORT),
+                        calls.stuck()));
         if (!poolThreads.isEmpty()) {
             assertThat(poolThreads.containsAll(adapter.callers))
                     .as("only the pool's threads call the adapter")
@@ -307,7 +328,7 @@ class PoolFixture {
         try {
             checkInvariants();
             adapter.heal();
-            if (!engine.guard.read(() -> engine.closed)) {
+            if (!Parts.<PoolState>field(pool, "state").isClosed()) {
                 checkFullCapacity();
             }
             pool.close();
@@ -327,7 +348,7 @@ class PoolFixture {
         }
     }
 
-    /** Ends every wait and every loan. */
+    /** Ends every wait and every borrow. */
     void releaseAll() {
         for (Borrower borrower : borrowers) {
             if (borrower.thread != null) {
@@ -335,7 +356,7 @@ class PoolFixture {
             }
             join(borrower.outcome.handle((entry, failure) -> true));
         }
-        List.copyOf(loans.keySet()).forEach(this::release);
+        List.copyOf(borrows.keySet()).forEach(this::release);
     }
 
     private void checkFullCapacity() {

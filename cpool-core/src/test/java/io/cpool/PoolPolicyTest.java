@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
+import io.cpool.fixture.FakeTime;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,11 +1,12 @@
 package io.cpool;
 
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.FakeAdapter.Conn;
+import io.cpool.fixture.Threads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -74,7 +75,7 @@ class RaceTest extends PoolFixture {
     }
 
     @Test
-    void rule02_ofThreadsThatEndOneLoanTogetherOneCounts() {
+    void rule02_ofThreadsThatEndOneBorrowTogetherOneCounts() {
         adapter = FakeAdapter.resetting(time);
         buildOnRealTime(patient(1));
         for (int i = 0; i < 100; i++) {

@@ -4,6 +4,8 @@ import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.internal.call.CreateFailure;
+import io.cpool.internal.text.Texts;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -61,7 +63,7 @@ class SecretsTest extends PoolFixture {
             Access denied for user 'app'@'h' (password: NO) | Access denied for user 'app'@'h' (password: NO)
             """)
     void rule21_credentialsAreMaskedAsClientsWriteThem(String message, String shown) {
-        assertThat(Failure.describe(new IOException(message))).isEqualTo("java.io.IOException: " + shown);
+        assertThat(Texts.describe(new IOException(message))).isEqualTo("java.io.IOException: " + shown);
     }
 
     @Test
@@ -87,7 +89,7 @@ class SecretsTest extends PoolFixture {
             strings = {"no route to redis://cache:6379/0?user=a@b", "key=1 bypass=true", "jdbc:oracle:thin:@h:1521/db"})
     void anExceptionWithNoSecretStaysTheCause(String message) {
         var thrown = new IOException(message, new IOException("refused"));
-        assertThat(Failure.of(thrown, adapter).cause()).isSameAs(thrown);
+        assertThat(CreateFailure.of(thrown, adapter).cause()).isSameAs(thrown);
     }
 
     /** Each would take minutes if masking were quadratic. */
@@ -95,19 +97,18 @@ class SecretsTest extends PoolFixture {
     @ValueSource(strings = {" ", "://", "://a:", ":a/", "thin:", "password={", "=", "a", " =", "://a:b ", ";pwd=a "})
     @Timeout(value = 20, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void maskingIsLinear(String part) {
-        assertThat(Failure.describe(new IOException(part.repeat(400_000) + "x")))
-                .startsWith("java.io.IOException:");
+        assertThat(Texts.describe(new IOException(part.repeat(400_000) + "x"))).startsWith("java.io.IOException:");
     }
 
     @Test
     void aLongFailureIsCutAfterItIsMasked() {
-        String text = Failure.describe(
+        String text = Texts.describe(
                 new IOException("x".repeat(460) + " redis://app:hunter2" + "y".repeat(99) + "@h " + "z".repeat(99)));
         assertThat(text).hasSize(503).contains("redis://***@h").endsWith("z...");
     }
 
     @Test
     void aFailureCannotForgeALogLine() {
-        assertThat(Failure.describe(new IOException("one\r\nWARN two"))).endsWith("one WARN two");
+        assertThat(Texts.describe(new IOException("one\r\nWARN two"))).endsWith("one WARN two");
     }
 }

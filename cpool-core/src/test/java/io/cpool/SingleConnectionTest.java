@@ -2,7 +2,8 @@ package io.cpool;
 
 import static io.cpool.PoolException.Reason.CLOSED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
-import static io.cpool.Threads.spawn;
+import static io.cpool.fixture.Parts.field;
+import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.FakeAdapter.Conn;

@@ -1,8 +1,8 @@
 package io.cpool;
 
 import static io.cpool.PoolException.Reason.EXHAUSTED;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.CompletableFuture;

@@ -4,14 +4,16 @@ import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.CLOSED;
 import static io.cpool.PoolException.Reason.INTERRUPTED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
-import static io.cpool.Threads.join;
-import static io.cpool.Threads.spawn;
-import static io.cpool.Threads.until;
+import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.FakeAdapter.WrongPassword;
+import io.cpool.internal.concurrent.Clock;
 import java.net.ConnectException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -311,17 +313,23 @@ class StartAndEndTest extends PoolFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aLeakWatchThatStartsLateKeepsNoTimer(boolean closes) {
-        build(size(1).leakTimeout(minutes(60)));
+        // The waiter has the connection, but starts its watch only when it wakes.
+        var asleep = new CountDownLatch(1);
+        var mayWake = new CountDownLatch(1);
+        build(size(1).leakTimeout(minutes(60)), it -> it.time(time.oversleptBy("sleeper", asleep, mayWake), time));
         var first = borrow();
-        var waiter = new Waiter<FakeAdapter.Conn>(Thread.currentThread(), 0);
-        engine.enqueue(waiter);
-        release(first); // The waiter has the connection, but starts its watch only when it wakes.
+        var sleeper = new Borrower("sleeper", pool::borrow);
+        until("it sleeps", () -> asleep.getCount() == 0);
+        advance(ms(1));
+        release(first);
+        assertThat(stats().waiting()).isZero();
         if (closes) {
             pool.close();
         } else {
             abandon();
         }
-        hold(engine.loans.collect(waiter, new LeakWatch(engine)));
+        mayWake.countDown();
+        sleeper.entry();
 
         assertThat(time.pending()).isZero();
     }

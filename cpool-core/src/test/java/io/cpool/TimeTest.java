@@ -1,7 +1,11 @@
 package io.cpool;
 
+import static io.cpool.fixture.Parts.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.fixture.FakeTime;
+import io.cpool.internal.slot.IdleTime;
+import io.cpool.internal.slot.Slot;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -86,7 +90,8 @@ class TimeTest extends PoolFixture {
     void rule15_norIfTheEngineWasLookingAtTheConnectionAsItWasTaken() {
         build(size(1).idleTimeout(minutes(1)));
         var entry = borrow();
-        engine.guard.read(() -> engine.housekeeper.idleTime(entry.slot, time.now()));
+        IdleTime idleTime = field(pool, "engine.sweeper.idleTime");
+        lock.read(() -> idleTime.of(entry.slot, time.now()));
         advance(seconds(310));
         release(entry);
 
@@ -290,13 +295,12 @@ class TimeTest extends PoolFixture {
         var policy = size(20).minimumIdle(20).maxLifetime(seconds(100)).maxLifetimeJitter(0.5);
         build(policy);
         fill(20);
-        List<Long> expiries = engine.guard.read(engine.shelf::list).stream()
-                .map(slot -> slot.expiresAt)
-                .toList();
+        List<Long> expiries =
+                lock.read(table::list).stream().map(Slot::expiresAt).toList();
         reconfigure(policy.connectionTimeout(seconds(3)));
 
-        assertThat(engine.guard.read(engine.shelf::list))
-                .extracting(slot -> slot.expiresAt)
+        assertThat(lock.read(table::list))
+                .extracting(Slot::expiresAt)
                 .isEqualTo(expiries)
                 .doesNotHaveDuplicates();
     }

@@ -1,4 +1,4 @@
-/** Small tools that the pool and its own adapters share. Not exported. */
+/** Makes text from outside safe to show: masks secrets, and keeps it to one line. Adapters share it. */
 @NullMarked
 package io.cpool.internal.text;
 

@@ -1,0 +1,211 @@
+package io.cpool.internal;
+
+import io.cpool.ConnectionFactory;
+import io.cpool.PoolScheduler;
+import io.cpool.internal.borrow.AdapterHooks;
+import io.cpool.internal.borrow.AsyncBorrowing;
+import io.cpool.internal.borrow.AsyncCalls;
+import io.cpool.internal.borrow.BorrowObserver;
+import io.cpool.internal.borrow.Borrowing;
+import io.cpool.internal.borrow.Continuations;
+import io.cpool.internal.borrow.LockedReturns;
+import io.cpool.internal.borrow.Queueing;
+import io.cpool.internal.borrow.Returning;
+import io.cpool.internal.call.AdapterCalls;
+import io.cpool.internal.call.Backoff;
+import io.cpool.internal.call.Closer;
+import io.cpool.internal.call.Opener;
+import io.cpool.internal.call.Outcomes;
+import io.cpool.internal.call.Prober;
+import io.cpool.internal.call.ServerStatus;
+import io.cpool.internal.concurrent.Alarm;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.concurrent.PoolLock;
+import io.cpool.internal.concurrent.SharedScheduler;
+import io.cpool.internal.concurrent.Workers;
+import io.cpool.internal.control.Drain;
+import io.cpool.internal.control.LastCalls;
+import io.cpool.internal.control.Reconfiguration;
+import io.cpool.internal.control.Replacement;
+import io.cpool.internal.control.Shutdown;
+import io.cpool.internal.control.Startup;
+import io.cpool.internal.housekeeping.Housekeeping;
+import io.cpool.internal.housekeeping.HousekeepingTimer;
+import io.cpool.internal.housekeeping.Lifetimes;
+import io.cpool.internal.housekeeping.Rechecks;
+import io.cpool.internal.housekeeping.Spares;
+import io.cpool.internal.housekeeping.Sweeper;
+import io.cpool.internal.observe.Events;
+import io.cpool.internal.plan.MinimumIdle;
+import io.cpool.internal.plan.OpenPlanner;
+import io.cpool.internal.plan.Planner;
+import io.cpool.internal.plan.ProbePlanner;
+import io.cpool.internal.queue.Dispatcher;
+import io.cpool.internal.queue.Gate;
+import io.cpool.internal.queue.Orphans;
+import io.cpool.internal.queue.Starvation;
+import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.report.Health;
+import io.cpool.internal.report.HealthChecks;
+import io.cpool.internal.report.Holders;
+import io.cpool.internal.report.Refusals;
+import io.cpool.internal.report.Snapshots;
+import io.cpool.internal.report.Stats;
+import io.cpool.internal.slot.Fitness;
+import io.cpool.internal.slot.IdleTime;
+import io.cpool.internal.slot.Slot;
+import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Ceiling;
+import io.cpool.internal.state.PoolState;
+import java.util.Objects;
+
+/**
+ * Builds a pool from its parts, from the bottom up. No part sees the engine. Only two things lead back up, and both
+ * are here: {@link #plan}, which ends every change, and the outcomes of creates and probes.
+ */
+public final class Engine<T> {
+    // What the public API calls.
+    public final PoolState state;
+    public final Borrowing<T> borrowing;
+    public final Returning<T> returning;
+    public final AsyncBorrowing<T> asyncBorrowing;
+    public final AsyncCalls<T> asyncCalls;
+    public final HealthChecks checks;
+    public final Stats stats;
+    public final Snapshots<T> snapshots;
+    public final Startup startup;
+    public final Reconfiguration reconfiguration;
+    public final Replacement<T> replacement;
+    public final Shutdown<T> shutdown;
+
+    private final Clock clock;
+    private final SlotTable<T> table;
+    private final ServerStatus server = new ServerStatus();
+    private final Gate gate;
+    private final Starvation starvation;
+    private final Orphans<T> orphans;
+    private final Dispatcher<T> dispatcher;
+    private final Planner<T> planner;
+    private final Sweeper<T> sweeper;
+    private final Lifetimes<T> lifetimes;
+    private final Rechecks<T> rechecks;
+
+    public Engine(Blueprint<T> blueprint) {
+        String name = blueprint.name();
+        ConnectionFactory<T> adapter = blueprint.adapter();
+        var events = new Events(name);
+
+        clock = blueprint.clock();
+        var workers = new Workers(name, blueprint.threadFactory(), events::threadNotStarted);
+        PoolScheduler timer = Objects.requireNonNullElse(blueprint.timer(), workers);
+        PoolScheduler theirs = blueprint.scheduler();
+        PoolScheduler scheduler = theirs == null ? timer : new SharedScheduler(theirs, timer, clock, workers);
+        var lock = new PoolLock(this::plan, timer, workers);
+        var alarm = new Alarm(lock);
+
+        state = new PoolState(blueprint.policy());
+        var ceiling = new Ceiling(blueprint.policy().maximumPoolSize());
+
+        table = new SlotTable<>(ceiling);
+        var idleTime = new IdleTime(state);
+        var fitness = new Fitness<>(state, ceiling, table, idleTime, alarm);
+
+        var outcomes = new OutcomeRouter();
+        var calls = new AdapterCalls(lock, clock, ceiling, events);
+        var backoff = new Backoff(lock, events);
+        var closer = new Closer<>(adapter, calls, state, table, server, clock, events);
+        var prober = new Prober<>(adapter, calls, state, table, idleTime, closer, server, outcomes, lock, events);
+        var opener =
+                new Opener<>(adapter, calls, state, ceiling, table, closer, server, backoff, outcomes, clock, events);
+
+        var queue = new WaitQueue<T>(lock);
+        gate = new Gate(state, ceiling, queue);
+        starvation = new Starvation(gate, table, calls);
+        orphans = new Orphans<>(queue, table, gate, closer);
+        dispatcher = new Dispatcher<>(table, fitness, closer, queue, gate, orphans);
+
+        var holders = new Holders<>(table, clock);
+        var refusals = new Refusals(name, ceiling, table, holders, queue, starvation, calls, server, backoff);
+        var health = new Health<>(state, ceiling, table, starvation, calls, backoff);
+        checks = new HealthChecks(lock, clock, state, health, refusals);
+        stats = new Stats(lock, ceiling, table, queue, calls, closer, backoff, events);
+        snapshots = new Snapshots<>(lock, clock, table, calls);
+
+        var probes = new ProbePlanner<>(state, table, fitness, prober, calls, server, alarm);
+        var opens = new OpenPlanner(ceiling, opener, calls, server, backoff, alarm);
+        var minimumIdle = new MinimumIdle(state, ceiling, table, backoff);
+        planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle);
+
+        var hooks = new AdapterHooks<>(adapter, events, blueprint.resets());
+        var later = new HousekeepingTimer(scheduler, lock, clock);
+        var spares = new Spares<>(state, table, fitness, prober, opens, server);
+        sweeper = new Sweeper<>(later, state, table, idleTime, closer, minimumIdle);
+        lifetimes = new Lifetimes<>(later, state, prober, closer);
+        rechecks = new Rechecks<>(!hooks.asksIfBroken(), lock, clock, state, fitness, prober, dispatcher, spares);
+        var housekeeping = new Housekeeping<>(clock, table, sweeper, lifetimes, rechecks, alarm);
+
+        var observer = new BorrowObserver(state, events, clock, timer, workers, orphans);
+        var queueing = new Queueing<>(lock, clock, state, queue, dispatcher, planner, starvation, refusals);
+        var lockedReturns = new LockedReturns<>(lock, clock, gate, dispatcher, starvation, closer, rechecks);
+        var continuations = new Continuations(workers, ceiling);
+        borrowing = new Borrowing<>(clock, state, table, gate, queueing, observer, orphans);
+        returning = new Returning<>(name, state, table, gate, hooks, lockedReturns, observer, orphans);
+        asyncBorrowing =
+                new AsyncBorrowing<>(clock, timer, state, borrowing, queueing, returning, observer, continuations);
+        asyncCalls = new AsyncCalls<>(asyncBorrowing, returning, continuations);
+
+        var lastCalls = new LastCalls(lock, clock, state, queue, calls);
+        var drain = new Drain<>(lock, table, calls, closer, holders, events);
+        startup = new Startup(lock, clock, state, fitness, housekeeping, checks, refusals, lastCalls);
+        reconfiguration =
+                new Reconfiguration(adapter, lock, state, ceiling, events, returning, housekeeping, minimumIdle);
+        replacement =
+                new Replacement<>(lock, state, table, calls, opener, closer, queue, starvation, checks, housekeeping);
+        shutdown = new Shutdown<>(lock, state, queue, checks, refusals, drain, housekeeping, lastCalls, workers);
+    }
+
+    /** Serves the queue from what is idle, then finds connections for those who still wait. Runs under the lock. */
+    private void plan() {
+        long now = clock.now();
+        orphans.clearAway();
+        // Race: a releaser makes its slot idle, then asks the gate. We update the gate, then search for idle slots.
+        // One of the two sees the other.
+        updateGate();
+        boolean anyIdle = dispatcher.dispatchIfNeeded(now, planner.isSpareWanted());
+        if (!state.isClosed()) {
+            planner.plan(now, anyIdle);
+            checks.settle(now, anyIdle);
+            sweeper.keepSweeping();
+        }
+        updateGate();
+    }
+
+    private void updateGate() {
+        gate.update(checks.wantAnswer() || starvation.isStarved());
+    }
+
+    private final class OutcomeRouter implements Outcomes<T> {
+        @Override
+        public void opened(Slot<T> slot, long askedIn, long now) {
+            lifetimes.track(slot, now);
+            answered(slot, askedIn, now);
+        }
+
+        @Override
+        public void answered(Slot<T> slot, long askedIn, long now) {
+            boolean trusted = table.answered(slot, askedIn, now);
+            if (trusted) {
+                server.answered();
+                starvation.end();
+                checks.serverAnswered();
+            }
+            rechecks.answered(slot, now);
+            dispatcher.dispatchClaimed(slot, now, trusted);
+        }
+
+        @Override
+        public void createFailed() {
+            checks.createFailed();
+        }
+    }
+}

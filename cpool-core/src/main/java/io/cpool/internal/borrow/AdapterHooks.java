@@ -1,0 +1,63 @@
+package io.cpool.internal.borrow;
+
+import io.cpool.ConnectionFactory;
+import io.cpool.NotReusableException;
+import io.cpool.RetireReason;
+import io.cpool.internal.observe.Events;
+import io.cpool.internal.slot.Slot;
+import org.jspecify.annotations.Nullable;
+
+/** The adapter's optional methods that run on each return, on the thread that releases. */
+public final class AdapterHooks<T> {
+    private final ConnectionFactory<T> adapter;
+    private final Events events;
+    private final boolean resets;
+    private final boolean asksIfBroken;
+
+    public AdapterHooks(ConnectionFactory<T> adapter, Events events, boolean mayReset) {
+        this.adapter = adapter;
+        this.events = events;
+        resets = mayReset && overrides(adapter, "reset");
+        asksIfBroken = overrides(adapter, "isBroken");
+    }
+
+    private static boolean overrides(ConnectionFactory<?> adapter, String method) {
+        try {
+            return adapter.getClass().getMethod(method, Object.class).getDeclaringClass() != ConnectionFactory.class;
+        } catch (NoSuchMethodException | LinkageError e) {
+            return true; // calling it is always right, only slower
+        }
+    }
+
+    public boolean asksIfBroken() {
+        return asksIfBroken;
+    }
+
+    boolean isEmpty() {
+        return !resets && !asksIfBroken;
+    }
+
+    /** Readies a returning slot for its next borrow. Returns why it must be retired instead, or null. */
+    @Nullable
+    RetireReason checkAndReset(Slot<T> slot) {
+        boolean resetting = false;
+        try {
+            if (asksIfBroken && adapter.isBroken(slot.resource())) {
+                return RetireReason.DEAD;
+            }
+            resetting = true;
+            if (resets) {
+                adapter.reset(slot.resource());
+            }
+            return null;
+        } catch (Throwable e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            events.adapterThrew(resetting ? "reset" : "isBroken", slot.id(), e);
+            return !resetting
+                    ? RetireReason.DEAD
+                    : e instanceof NotReusableException ? RetireReason.NOT_REUSABLE : RetireReason.RESET_FAILED;
+        }
+    }
+}

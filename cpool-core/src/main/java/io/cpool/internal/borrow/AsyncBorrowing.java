@@ -1,0 +1,114 @@
+package io.cpool.internal.borrow;
+
+import io.cpool.PoolException;
+import io.cpool.PoolScheduler;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.concurrent.Timers;
+import io.cpool.internal.observe.LeakWatch;
+import io.cpool.internal.queue.Waiter;
+import io.cpool.internal.slot.Borrow;
+import io.cpool.internal.state.PoolState;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A borrow with no thread parked for it. A timer keeps its deadline, and a worker completes its future. */
+public final class AsyncBorrowing<T> {
+    private final Clock clock;
+    private final PoolScheduler timer;
+    private final PoolState state;
+    private final Borrowing<T> borrowing;
+    private final Queueing<T> queueing;
+    private final Returning<T> returning;
+    private final BorrowObserver observer;
+    private final Continuations continuations;
+
+    public AsyncBorrowing(
+            Clock clock,
+            PoolScheduler timer,
+            PoolState state,
+            Borrowing<T> borrowing,
+            Queueing<T> queueing,
+            Returning<T> returning,
+            BorrowObserver observer,
+            Continuations continuations) {
+        this.clock = clock;
+        this.timer = timer;
+        this.state = state;
+        this.borrowing = borrowing;
+        this.queueing = queueing;
+        this.returning = returning;
+        this.observer = observer;
+        this.continuations = continuations;
+    }
+
+    /** The borrow is wrapped here and not in a later stage, so that cancelling the caller's future leaves the queue. */
+    public <E> CompletableFuture<E> borrow(Function<Borrow<T>, E> wrap) {
+        long now = clock.now();
+        Borrow<T> ready = borrowing.search(Thread.currentThread(), now);
+        return ready != null
+                ? CompletableFuture.completedFuture(wrap.apply(ready))
+                : new AsyncWaiter<>(now, wrap).start();
+    }
+
+    private final class AsyncWaiter<E> extends Waiter<T> {
+        private final Function<Borrow<T>, E> wrap;
+        private final @Nullable LeakWatch watch = observer.newWatch();
+        private final CompletableFuture<E> result = new CompletableFuture<>();
+        private final AtomicBoolean delivering = new AtomicBoolean();
+        private volatile @Nullable Future<?> deadline;
+
+        AsyncWaiter(long now, Function<Borrow<T>, E> wrap) {
+            super(Mode.ASYNC, now);
+            this.wrap = wrap;
+        }
+
+        CompletableFuture<E> start() {
+            queueing.join(this);
+            long left = since() + state.limits().connectionTimeout - clock.now();
+            deadline = timer.schedule(() -> queueing.timeOut(this), Duration.ofNanos(Math.max(0, left)));
+            if (isSettled()) { // Race: it was served before there was a timer to cancel.
+                Timers.cancel(deadline);
+            }
+            // The caller may end the future itself, with cancel or orTimeout.
+            CompletableFuture<?> unused = result.whenComplete((entry, failure) -> {
+                if (!isSettled()) {
+                    queueing.leave(this, failure instanceof TimeoutException);
+                }
+                if (borrow != null && !delivering.get()) {
+                    continuations.atOnce(
+                            this::deliver); // Its turn in the lane may be far off, and it has a connection.
+                }
+            });
+            return result;
+        }
+
+        @Override
+        public void run() {
+            Timers.cancel(deadline);
+            if (borrow != null) {
+                continuations.withConnection(this::deliver);
+            } else {
+                continuations.afterRefusal(this::deliver);
+            }
+        }
+
+        private void deliver() {
+            if (delivering.getAndSet(true) || (borrow == null && result.isDone())) {
+                return;
+            }
+            try {
+                Borrow<T> served = borrowing.outcomeOf(this, watch);
+                if (!result.complete(wrap.apply(served))) {
+                    returning.release(served.slot, served.ticket); // Race: the caller gave up during the hand-off.
+                }
+            } catch (PoolException e) {
+                result.completeExceptionally(e);
+            }
+        }
+    }
+}

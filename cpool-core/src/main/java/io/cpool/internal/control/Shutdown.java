@@ -1,0 +1,67 @@
+package io.cpool.internal.control;
+
+import io.cpool.internal.concurrent.PoolLock;
+import io.cpool.internal.concurrent.Workers;
+import io.cpool.internal.housekeeping.Housekeeping;
+import io.cpool.internal.queue.Refusal;
+import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.report.HealthChecks;
+import io.cpool.internal.report.Refusals;
+import io.cpool.internal.state.PoolState;
+
+/** Closes a pool, at once or after its borrowers have had time to finish. Each method takes the lock. */
+public final class Shutdown<T> {
+    private final PoolLock lock;
+    private final PoolState state;
+    private final WaitQueue<T> queue;
+    private final HealthChecks checks;
+    private final Refusals refusals;
+    private final Drain<T> drain;
+    private final Housekeeping<T> housekeeping;
+    private final LastCalls lastCalls;
+    private final Workers workers;
+
+    public Shutdown(
+            PoolLock lock,
+            PoolState state,
+            WaitQueue<T> queue,
+            HealthChecks checks,
+            Refusals refusals,
+            Drain<T> drain,
+            Housekeeping<T> housekeeping,
+            LastCalls lastCalls,
+            Workers workers) {
+        this.lock = lock;
+        this.state = state;
+        this.queue = queue;
+        this.checks = checks;
+        this.refusals = refusals;
+        this.drain = drain;
+        this.housekeeping = housekeeping;
+        this.lastCalls = lastCalls;
+        this.workers = workers;
+    }
+
+    public void close() {
+        stopLending();
+        lastCalls.await();
+        workers.stop();
+    }
+
+    public void drainAndClose(long timeout) {
+        stopLending();
+        drain.awaitThenAbort(timeout);
+        close();
+    }
+
+    private void stopLending() {
+        lock.change(() -> {
+            state.close();
+            Refusal refusal = refusals.closed();
+            queue.refuseAll(refusal);
+            checks.refuseAll(refusal);
+            drain.begin();
+            housekeeping.reschedule();
+        });
+    }
+}

@@ -1,0 +1,195 @@
+package io.cpool.internal.observe;
+
+import io.cpool.PoolException;
+import io.cpool.PoolListener;
+import io.cpool.RetireReason;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.text.Texts;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import jdk.jfr.FlightRecorder;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Tells listeners, the log and Flight Recorder what happened. Never called under the pool's lock. */
+public final class Events {
+    private static final Logger LOG = LoggerFactory.getLogger("io.cpool.ConnectionPool");
+
+    /** A run-time image that was made with jlink may lack the module. */
+    private static final boolean HAS_RECORDER = ModuleLayer.boot()
+            .findModule("jdk.jfr")
+            .filter(Events.class.getModule()::canRead)
+            .isPresent();
+
+    private final String pool;
+    private final AtomicLong timeouts = new AtomicLong();
+    private final AtomicLong leaks = new AtomicLong();
+    private final AtomicBoolean listenerThrew = new AtomicBoolean();
+    private volatile PoolListener[] listeners = {};
+
+    public Events(String pool) {
+        this.pool = pool;
+    }
+
+    public synchronized void add(PoolListener listener) {
+        listeners = Stream.concat(Arrays.stream(listeners), Stream.of(listener)).toArray(PoolListener[]::new);
+    }
+
+    public synchronized void remove(PoolListener listener) {
+        listeners = Arrays.stream(listeners)
+                .filter(other -> !other.equals(listener))
+                .toArray(PoolListener[]::new);
+    }
+
+    public boolean hasListeners() {
+        return listeners.length > 0;
+    }
+
+    public long timeouts() {
+        return timeouts.get();
+    }
+
+    public long leaks() {
+        return leaks.get();
+    }
+
+    // These two run on every borrow, so they spell out tell() and allocate no lambda.
+
+    public void borrowed(long waited) {
+        for (PoolListener listener : listeners) {
+            try {
+                listener.onBorrow(waited);
+            } catch (Throwable e) {
+                listenerThrew(e);
+            }
+        }
+    }
+
+    public void returned(long held) {
+        for (PoolListener listener : listeners) {
+            try {
+                listener.onReturn(held);
+            } catch (Throwable e) {
+                listenerThrew(e);
+            }
+        }
+    }
+
+    private void tell(Consumer<PoolListener> event) {
+        for (PoolListener listener : listeners) {
+            try {
+                event.accept(listener);
+            } catch (Throwable e) {
+                listenerThrew(e);
+            }
+        }
+    }
+
+    private void listenerThrew(Throwable thrown) {
+        log(!listenerThrew.getAndSet(true), "A listener of pool '{}' threw {}", pool, Texts.describe(thrown));
+    }
+
+    public void waited(long nanos, PoolException.@Nullable Reason refusal, boolean timedOut) {
+        if (timedOut) {
+            timeouts.incrementAndGet();
+            tell(PoolListener::onTimeout);
+        }
+        if (isRecording()) {
+            new FlightEvents.BorrowWait(pool, nanos, refusal == null ? "SERVED" : refusal.name()).commit();
+        }
+    }
+
+    public void created(long id, long nanos, @Nullable String failure) {
+        if (failure == null) {
+            LOG.debug("Pool '{}' opened connection {} in {} ms", pool, id, nanos / Clock.MILLISECOND);
+            tell(listener -> listener.onCreate(nanos));
+        }
+        if (isRecording()) {
+            new FlightEvents.Create(pool, id, nanos, failure).commit();
+        }
+    }
+
+    public void probeFailed(long id, String problem) {
+        LOG.debug("Connection {} of pool '{}' failed its probe: {}", id, pool, problem);
+        if (isRecording()) {
+            new FlightEvents.ProbeFailed(pool, id, problem).commit();
+        }
+    }
+
+    public void retired(long id, RetireReason reason, long age, long borrows) {
+        LOG.debug("Pool '{}' retires connection {}: {}", pool, id, reason);
+        tell(listener -> listener.onRetire(reason));
+        if (isRecording()) {
+            new FlightEvents.Retire(pool, id, reason.name(), age, borrows).commit();
+        }
+    }
+
+    void leaked(long id, String holder, long held, Throwable origin) {
+        leaks.incrementAndGet();
+        LOG.warn(
+                "Possible leak: thread '{}' has held connection {} of pool '{}' for {} ms",
+                holder,
+                id,
+                pool,
+                held / Clock.MILLISECOND,
+                origin);
+        tell(PoolListener::onLeak);
+        if (isRecording()) {
+            new FlightEvents.Leak(pool, id, holder, held).commit();
+        }
+    }
+
+    void leakReturned(long id, long held) {
+        LOG.info(
+                "Connection {} of pool '{}', reported as a possible leak, came back after {} ms",
+                id,
+                pool,
+                held / Clock.MILLISECOND);
+    }
+
+    public void cannotConnect(String failure, long attempts, boolean loud) {
+        log(loud, "Pool '{}' cannot connect (failed attempts: {}): {}", pool, attempts, failure);
+    }
+
+    public void connectedAgain(long attempts) {
+        LOG.info("Pool '{}' connected again (failed attempts: {})", pool, attempts);
+    }
+
+    public void writtenOff(String method, long id, long nanos, int hanging, boolean loud) {
+        log(
+                loud,
+                "Pool '{}' wrote off a call to {} for connection {} after {} ms (calls that still hang: {})",
+                pool,
+                method,
+                id,
+                nanos / Clock.MILLISECOND,
+                hanging);
+    }
+
+    public void adapterThrew(String method, long id, Throwable thrown) {
+        LOG.debug("The {} of connection {} of pool '{}' threw {}", method, id, pool, Texts.describe(thrown));
+    }
+
+    public void threadNotStarted(Throwable failure) {
+        LOG.error("Pool '{}' could not start a thread, and tries again", pool, failure);
+    }
+
+    public void abortedAtClose(String holders) {
+        LOG.warn("Pool '{}' is closing and aborts the connections that are still held, by {}", pool, holders);
+    }
+
+    /** Loading an event class starts much of Flight Recorder, which takes longer than a deadline may be missed by. */
+    private static boolean isRecording() {
+        return HAS_RECORDER && FlightRecorder.isInitialized();
+    }
+
+    /** Logs a warning, or a repeat of one at debug level. */
+    private static void log(boolean loud, String format, Object... arguments) {
+        LOG.atLevel(loud ? Level.WARN : Level.DEBUG).log(format, arguments);
+    }
+}

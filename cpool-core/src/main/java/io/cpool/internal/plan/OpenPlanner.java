@@ -1,0 +1,67 @@
+package io.cpool.internal.plan;
+
+import io.cpool.internal.call.AdapterCalls;
+import io.cpool.internal.call.Backoff;
+import io.cpool.internal.call.CallKind;
+import io.cpool.internal.call.Opener;
+import io.cpool.internal.call.ServerStatus;
+import io.cpool.internal.concurrent.Alarm;
+import io.cpool.internal.state.Ceiling;
+
+/** Decides how many connections to open at once, given the room and what is known of the server. Guarded. */
+public final class OpenPlanner {
+    enum Result {
+        STARTED,
+        /** For a create in flight, the end of a pause, or the end of a shrink. */
+        WAITING,
+        NO_ROOM,
+        /** The last attempt failed in a way that waiting will not cure. */
+        REFUSED_FOR_GOOD
+    }
+
+    private final Ceiling ceiling;
+    private final Opener<?> opener;
+    private final AdapterCalls calls;
+    private final ServerStatus server;
+    private final Backoff backoff;
+    private final Alarm alarm;
+
+    public OpenPlanner(
+            Ceiling ceiling, Opener<?> opener, AdapterCalls calls, ServerStatus server, Backoff backoff, Alarm alarm) {
+        this.ceiling = ceiling;
+        this.opener = opener;
+        this.calls = calls;
+        this.server = server;
+        this.backoff = backoff;
+        this.alarm = alarm;
+    }
+
+    Result open(int missing, long now) {
+        int slow = calls.countOlder(CallKind.CREATE, server.slowCreateAfter(), now, alarm);
+        int promising = calls.count(CallKind.CREATE) - slow;
+        if (now < backoff.retryAt()) {
+            alarm.planAt(backoff.retryAt(), now);
+            return promising == 0 && backoff.isPermanent() ? Result.REFUSED_FOR_GOOD : Result.WAITING;
+        }
+        // While the server is in doubt, one attempt at a time: a wave could hang and fill the pool.
+        boolean oneAtATime = server.isInDoubt() || backoff.failure() != null || slow > 0;
+        int count = Math.min((oneAtATime ? 1 : missing) - promising, ceiling.room());
+        if (count <= 0) {
+            return promising == 0 && ceiling.room() == 0 ? Result.NO_ROOM : Result.WAITING;
+        }
+        for (int i = 0; i < count; i++) {
+            opener.open(now);
+        }
+        alarm.planAt(now + server.slowCreateAfter(), now);
+        return Result.STARTED;
+    }
+
+    /** Opens a connection that nobody waits for, if all is quiet. Returns whether it did. */
+    public boolean openSpare(long now) {
+        boolean quiet = ceiling.room() > 0 && backoff.failure() == null && calls.count(CallKind.CREATE) == 0;
+        if (quiet) {
+            opener.open(now);
+        }
+        return quiet;
+    }
+}

@@ -1,0 +1,75 @@
+package io.cpool.internal.plan;
+
+import io.cpool.internal.queue.Refusal;
+import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.report.HealthChecks;
+import io.cpool.internal.report.Refusals;
+import io.cpool.internal.slot.SlotTable;
+
+/** Finds connections for those whom no idle one could serve: first by probing, then by opening. Guarded. */
+public final class Planner<T> {
+    private final SlotTable<T> table;
+    private final WaitQueue<T> queue;
+    private final HealthChecks checks;
+    private final Refusals refusals;
+    private final ProbePlanner<T> probes;
+    private final OpenPlanner opens;
+    private final MinimumIdle minimumIdle;
+    private boolean spareWanted;
+
+    public Planner(
+            SlotTable<T> table,
+            WaitQueue<T> queue,
+            HealthChecks checks,
+            Refusals refusals,
+            ProbePlanner<T> probes,
+            OpenPlanner opens,
+            MinimumIdle minimumIdle) {
+        this.table = table;
+        this.queue = queue;
+        this.checks = checks;
+        this.refusals = refusals;
+        this.probes = probes;
+        this.opens = opens;
+        this.minimumIdle = minimumIdle;
+    }
+
+    /** Asks the next plan for one ready connection, for a borrower who does not wait for it. */
+    public void requestSpare() {
+        spareWanted = true;
+    }
+
+    public boolean isSpareWanted() {
+        return spareWanted;
+    }
+
+    public void plan(long now, boolean anyIdle) {
+        boolean waitedFor = !queue.isEmpty() || checks.wantAnswer();
+        int demand = Math.max(queue.size(), waitedFor || spareWanted ? 1 : 0);
+        spareWanted = false;
+        int unmet = demand == 0 ? 0 : probes.probeFor(demand, queue.first(), anyIdle, now);
+        int missing = Math.max(unmet, minimumIdle.missing(checks.wantWarmth()));
+        if (missing <= 0) {
+            return;
+        }
+        switch (opens.open(missing, now)) {
+            case STARTED -> minimumIdle.attempted();
+            case REFUSED_FOR_GOOD -> giveUp();
+            case NO_ROOM -> {
+                if (waitedFor) {
+                    probes.abortSilentProbe(now);
+                }
+            }
+            case WAITING -> {}
+        }
+    }
+
+    /** Fails those whose only prospect was a create. */
+    private void giveUp() {
+        Refusal refusal = refusals.cannotConnect();
+        checks.refusedForGood(refusal);
+        if (table.size() == 0) {
+            queue.refuseAll(refusal);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.cpool.internal.queue;
+
+import io.cpool.internal.concurrent.PoolLock;
+import io.cpool.internal.slot.Borrow;
+import org.jspecify.annotations.Nullable;
+
+/** Waiters in order of arrival, linked through themselves so that any can leave in constant time. Guarded. */
+public final class WaitQueue<T> {
+    private final PoolLock lock;
+    private @Nullable Waiter<T> first;
+    private @Nullable Waiter<T> last;
+    private int size;
+
+    public WaitQueue(PoolLock lock) {
+        this.lock = lock;
+    }
+
+    public @Nullable Waiter<T> first() {
+        return first;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    public void add(Waiter<T> waiter) {
+        if (last == null) {
+            first = waiter;
+        } else {
+            waiter.linkAfter(last);
+        }
+        last = waiter;
+        size++;
+    }
+
+    /** Does nothing if the waiter is not in the queue. */
+    @SuppressWarnings("ReferenceEquality")
+    public void remove(Waiter<T> waiter) {
+        if (waiter != first && waiter.previous() == null) {
+            return;
+        }
+        first = waiter == first ? waiter.next() : first;
+        last = waiter == last ? waiter.previous() : last;
+        waiter.unlink();
+        size--;
+    }
+
+    void serve(Waiter<T> waiter, Borrow<T> borrow) {
+        remove(waiter);
+        waiter.serve(borrow);
+        lock.afterUnlock(waiter);
+    }
+
+    public void refuse(Waiter<T> waiter, Refusal refusal, boolean timedOut) {
+        remove(waiter);
+        waiter.refuse(refusal, timedOut);
+        lock.afterUnlock(waiter);
+    }
+
+    public void refuseAll(Refusal refusal) {
+        while (first != null) {
+            refuse(first, refusal, false);
+        }
+    }
+}

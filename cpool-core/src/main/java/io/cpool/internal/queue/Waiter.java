@@ -1,0 +1,116 @@
+package io.cpool.internal.queue;
+
+import io.cpool.internal.slot.Borrow;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A borrower in the queue. Its outcome, a borrow or a refusal, is set once, under the lock, as it leaves the queue. */
+public class Waiter<T> implements Runnable {
+    /** How the borrower waits. */
+    public enum Mode {
+        /** Its thread is parked. */
+        BLOCKING,
+        /** It has a future. */
+        ASYNC,
+        /** Not at all: it leaves the queue before the lock is released. */
+        TRYING
+    }
+
+    /** Its thread got an error while it waited, and is gone. That thread sets it, and may have no stack for a call. */
+    public volatile boolean orphaned;
+
+    /** Open so that such a thread can read it. */
+    public volatile @Nullable Borrow<T> borrow;
+
+    private final Mode mode;
+    private final Thread thread = Thread.currentThread();
+    private final long since;
+    private volatile @Nullable Refusal refusal;
+    private volatile boolean wokenToCompete;
+
+    // Guarded by the pool's lock.
+    private boolean timedOut;
+    private @Nullable Waiter<T> previous;
+    private @Nullable Waiter<T> next;
+
+    /** Makes a waiter for the calling thread. */
+    public Waiter(Mode mode, long since) {
+        this.mode = mode;
+        this.since = since;
+    }
+
+    public final Mode mode() {
+        return mode;
+    }
+
+    public final Thread thread() {
+        return thread;
+    }
+
+    public final long since() {
+        return since;
+    }
+
+    public final @Nullable Refusal refusal() {
+        return refusal;
+    }
+
+    public final boolean isSettled() {
+        return borrow != null || refusal != null;
+    }
+
+    /** Whether it was refused because its deadline had come. */
+    public final boolean hasTimedOut() {
+        return timedOut;
+    }
+
+    /** Whether a connection came back, which this waiter has yet to try for. */
+    public final boolean isWokenToCompete() {
+        return wokenToCompete;
+    }
+
+    public final void setWokenToCompete(boolean woken) {
+        wokenToCompete = woken;
+    }
+
+    final void serve(Borrow<T> borrow) {
+        this.borrow = borrow;
+    }
+
+    final void refuse(Refusal refusal, boolean timedOut) {
+        this.timedOut = timedOut;
+        this.refusal = refusal;
+    }
+
+    /** Tells the borrower to look at this waiter. Runs outside the lock. */
+    @Override
+    public void run() {
+        if (thread != Thread.currentThread()) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    final @Nullable Waiter<T> previous() {
+        return previous;
+    }
+
+    final @Nullable Waiter<T> next() {
+        return next;
+    }
+
+    final void linkAfter(Waiter<T> last) {
+        previous = last;
+        last.next = this;
+    }
+
+    final void unlink() {
+        if (previous != null) {
+            previous.next = next;
+        }
+        if (next != null) {
+            next.previous = previous;
+        }
+        previous = null;
+        next = null;
+    }
+}

@@ -1,0 +1,66 @@
+package io.cpool.internal.report;
+
+import io.cpool.internal.call.AdapterCalls;
+import io.cpool.internal.call.Backoff;
+import io.cpool.internal.call.CallKind;
+import io.cpool.internal.queue.Starvation;
+import io.cpool.internal.slot.Slot;
+import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Ceiling;
+import io.cpool.internal.state.PoolState;
+
+/** The facts about a pool that its health is judged by. Guarded. */
+public final class Health<T> {
+    private final PoolState state;
+    private final Ceiling ceiling;
+    private final SlotTable<T> table;
+    private final Starvation starvation;
+    private final AdapterCalls calls;
+    private final Backoff backoff;
+
+    public Health(
+            PoolState state,
+            Ceiling ceiling,
+            SlotTable<T> table,
+            Starvation starvation,
+            AdapterCalls calls,
+            Backoff backoff) {
+        this.state = state;
+        this.ceiling = ceiling;
+        this.table = table;
+        this.starvation = starvation;
+        this.calls = calls;
+        this.backoff = backoff;
+    }
+
+    boolean isStarved() {
+        return starvation.isStarved();
+    }
+
+    boolean isWarm() {
+        return table.size() >= state.limits().minimumIdle;
+    }
+
+    boolean isFullAndNotProbing() {
+        return ceiling.isReached() && !isProbing();
+    }
+
+    /** Whether no connection is likely to answer, so that all depends on a create. */
+    boolean hasNoProspect() {
+        return !isProbing() && (table.size() == 0 || isStarved());
+    }
+
+    /** A server that allows the pool fewer connections than its ceiling refuses connects while all is well. */
+    boolean lendsDespiteFailures(long now) {
+        if (backoff.failure() == null || isStarved() || isProbing()) {
+            return false;
+        }
+        long since = Math.max(backoff.failingSince(), now - state.limits().connectionTimeout);
+        return table.list().stream()
+                .anyMatch(slot -> Slot.isBorrowed(slot.word()) && slot.touchedAt() > since && !table.isSuspect(slot));
+    }
+
+    private boolean isProbing() {
+        return calls.count(CallKind.PROBE) > 0;
+    }
+}

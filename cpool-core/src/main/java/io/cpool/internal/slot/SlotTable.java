@@ -1,0 +1,212 @@
+package io.cpool.internal.slot;
+
+import io.cpool.internal.state.Ceiling;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's connections. Borrowers search it without a lock; it is changed under the pool's lock. */
+public final class SlotTable<T> {
+    private static final int STRIPES = 64;
+    private static final int ROW = 16;
+    private final Ceiling ceiling;
+
+    /** The slot that each stripe of thread ids last returned. Read and written racily: it is only a hint. */
+    private final @Nullable Slot<T>[] hints = newArray(STRIPES);
+
+    private volatile @Nullable Slot<T>[] slots = newArray(0);
+
+    /**
+     * The rows in which a search found nothing idle, and which it skips until something comes back. The first row is
+     * always searched. Race: a return may be overwritten. Its slot is then found by the slow path.
+     */
+    private volatile boolean[] busyRows = new boolean[0];
+
+    /** Goes up when a connection is found dead. A slot that last answered in another generation is suspect. */
+    private volatile long generation;
+
+    private final BitSet taken = new BitSet();
+    private int size;
+    private long added;
+    private long borrowsOfRemoved;
+
+    public SlotTable(Ceiling ceiling) {
+        this.ceiling = ceiling;
+    }
+
+    /** Returns the slot that this thread should try first, if any. */
+    public @Nullable Slot<T> hintFor(Thread thread) {
+        return hints[stripe(thread)];
+    }
+
+    public void setHint(Slot<T> slot, Thread thread) {
+        int stripe = stripe(thread);
+        if (hints[stripe] != slot) { // leaves the cache line shared
+            hints[stripe] = slot;
+        }
+    }
+
+    private static int stripe(Thread thread) {
+        return (int) thread.getId() & (STRIPES - 1);
+    }
+
+    /** Lends the slot if it is idle and needs neither a probe nor retiring. Returns the ticket. */
+    public long tryLend(Slot<T> slot, Thread thread, long now, long freshFor) {
+        // Race: the fields may change after the word is read, but then so has the word, or they only became fresher.
+        long word = slot.word();
+        return Slot.isLendable(word) && now - slot.touchedAt() < freshFor && now < slot.expiresAt() && !isSuspect(slot)
+                ? slot.lend(word, thread, now)
+                : Slot.NO_TICKET;
+    }
+
+    /** Lends the lowest slot that is ready, if there is one. */
+    public @Nullable Borrow<T> lendLowest(Thread thread, long now, long freshFor) {
+        @Nullable Slot<T>[] all = slots;
+        boolean[] busy = busyRows;
+        for (int row = 0; row < all.length / ROW; row++) {
+            if (busy[row]) {
+                continue;
+            }
+            boolean anyIdle = row == 0;
+            for (int i = row * ROW; i < (row + 1) * ROW; i++) {
+                Slot<T> slot = all[i];
+                if (slot != null && Slot.isIdle(slot.word())) {
+                    anyIdle = true;
+                    long ticket = tryLend(slot, thread, now, freshFor);
+                    if (ticket != Slot.NO_TICKET) {
+                        return new Borrow<>(slot, ticket);
+                    }
+                }
+            }
+            if (!anyIdle) {
+                busy[row] = true;
+            }
+        }
+        return null;
+    }
+
+    public void becameIdle(Slot<T> slot) {
+        int index = slot.index();
+        if (index >= ROW && busyRows[index / ROW]) {
+            busyRows[index / ROW] = false;
+        }
+    }
+
+    /** The lowest idle slot, or null. */
+    public @Nullable Slot<T> firstIdle() {
+        return idleFrom(0);
+    }
+
+    /** The idle slot next above this one, or null. Ask before retiring it. */
+    public @Nullable Slot<T> nextIdle(Slot<T> slot) {
+        return idleFrom(slot.index() + 1);
+    }
+
+    private @Nullable Slot<T> idleFrom(int index) {
+        @Nullable Slot<T>[] all = slots;
+        for (int i = index; i < all.length; i++) {
+            Slot<T> slot = all[i];
+            if (slot != null && Slot.isIdle(slot.word())) {
+                return slot;
+            }
+        }
+        return null;
+    }
+
+    /** A copy, lowest first. */
+    public List<Slot<T>> list() {
+        List<Slot<T>> list = new ArrayList<>(size);
+        for (Slot<T> slot : slots) {
+            if (slot != null) {
+                list.add(slot);
+            }
+        }
+        return list;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int countBorrowed() {
+        int borrowed = 0;
+        for (Slot<T> slot : slots) {
+            if (slot != null && Slot.isBorrowed(slot.word())) {
+                borrowed++;
+            }
+        }
+        return borrowed;
+    }
+
+    public long addedSoFar() {
+        return added;
+    }
+
+    public long borrowsSoFar() {
+        return borrowsOfRemoved
+                + list().stream().mapToLong(slot -> Slot.borrows(slot.word())).sum();
+    }
+
+    public long generation() {
+        return generation;
+    }
+
+    public boolean isSuspect(Slot<T> slot) {
+        return slot.generation() != generation;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // one writer at a time, under the lock
+    public void suspectAll() {
+        generation++;
+    }
+
+    /** Notes a claimed slot's answer to a call that began in this generation. Says whether a waiter may have it. */
+    public boolean answered(Slot<T> slot, long askedIn, long now) {
+        slot.trustIn(askedIn);
+        // Race: the answer may be older than the news that another connection is dead. Then it is asked again, but
+        // only once before a waiter gets it, or a steady trickle of deaths would keep every connection from use.
+        return slot.times().answered(now, Slot.borrows(slot.word()), askedIn == generation);
+    }
+
+    public void add(Slot<T> slot) {
+        int index = taken.nextClearBit(0);
+        slot.placeAt(index);
+        taken.set(index);
+        size++;
+        added++;
+        ceiling.take(Ceiling.Place.POOLED);
+        @Nullable Slot<T>[] all = slots;
+        if (index == all.length) {
+            all = Arrays.copyOf(all, Math.max(ROW, 2 * all.length));
+            busyRows = new boolean[all.length / ROW]; // before the slots, which readers look at first
+        }
+        // Race: a borrower may see this element before the slot's fields, with a word of 0 that reads as idle. Its
+        // expiresAt then reads 0 too, or its compare-and-set meets the real word, so nothing is lent.
+        all[index] = slot;
+        slots = all;
+    }
+
+    /** Takes a slot out of the pool, and ends its timers. */
+    public void remove(Slot<T> slot) {
+        slots[slot.index()] = null;
+        taken.clear(slot.index());
+        slot.placeAt(-1);
+        size--;
+        borrowsOfRemoved += Slot.borrows(slot.word());
+        ceiling.free(Ceiling.Place.POOLED);
+        for (int i = 0; i < STRIPES; i++) {
+            if (hints[i] == slot) {
+                hints[i] = null;
+            }
+        }
+        slot.times().setLifetimeTimer(null);
+        slot.times().setRecheckTimer(null);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T> @Nullable Slot<T>[] newArray(int length) {
+        return (Slot<T>[]) new Slot<?>[length];
+    }
+}

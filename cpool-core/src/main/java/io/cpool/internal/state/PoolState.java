@@ -1,0 +1,63 @@
+package io.cpool.internal.state;
+
+import io.cpool.PoolPolicy;
+
+/** The policy in force, and whether the pool is running. Guarded, but any thread may read the limits and "closed". */
+public final class PoolState {
+    private volatile Limits limits;
+    private volatile boolean closed;
+    private boolean started;
+    private boolean suspended;
+
+    public PoolState(PoolPolicy policy) {
+        limits = new Limits(policy);
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    public void apply(PoolPolicy policy) {
+        limits = new Limits(policy);
+    }
+
+    /** Somebody wants something of the pool, which may have timers and connections from now on. */
+    public void start() {
+        started = true;
+    }
+
+    /** Back to how a new pool is, with no background work until it is next used. */
+    public void stop() {
+        started = false;
+    }
+
+    public void suspend() {
+        suspended = true;
+    }
+
+    public void resume() {
+        suspended = false;
+    }
+
+    public void close() {
+        closed = true;
+    }
+
+    public boolean isSuspended() {
+        return suspended;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Whether connections may be in use, as they may while the pool is suspended. */
+    public boolean isLending() {
+        return started && !closed;
+    }
+
+    /** Whether the pool does its housekeeping. */
+    public boolean isRunning() {
+        return isLending() && !suspended;
+    }
+}

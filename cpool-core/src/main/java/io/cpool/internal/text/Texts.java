@@ -1,0 +1,32 @@
+package io.cpool.internal.text;
+
+import java.util.regex.Pattern;
+
+/** Makes text that came from outside safe for a log line or a message. */
+public final class Texts {
+    /** Some drivers put a whole stack trace in the text. */
+    private static final int LONGEST = 500;
+
+    /** The look-behind starts it only at the first of a run of blanks, which keeps it linear. */
+    private static final Pattern LINE_BREAK = Pattern.compile("(?<! ) *+[\\p{Cntrl}\\v][\\s\\p{Cntrl}\\v]*+");
+
+    private Texts() {}
+
+    /** An adapter's exception on one line. Clients like to quote their URL, so credentials in it are masked. */
+    public static String describe(Throwable thrown) {
+        try {
+            String text = oneLine(Secrets.BY_FORM.mask(thrown.toString()));
+            return text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "...";
+        } catch (Throwable e) {
+            return thrown.getClass().getName();
+        }
+    }
+
+    public static String nameOf(Thread thread) {
+        return thread.getName().isEmpty() ? "#" + thread.getId() : oneLine(thread.getName());
+    }
+
+    public static String oneLine(String text) {
+        return LINE_BREAK.matcher(text).replaceAll(" ");
+    }
+}
