@@ -24,11 +24,11 @@ public final class GenerateForwarding {
     /** The handle that the class extends implements the method. */
     private static final String BY_HAND = "";
 
-    /** The call touches nothing but its own object, so it is only refused after the loan. */
-    private static final String LOCAL = "try { return $RESULT(open().$CALL); } $CATCH_IF_LIVE";
+    /** The call touches nothing but its own object, so it is only refused after the borrow. */
+    private static final String LOCAL = "try { return $RESULT(beforeLocalCall().$CALL); } $CATCH_IF_LIVE";
 
-    /** The call may reach the server, so the loan cannot end as clean while it runs. */
-    private static final String COUNTED = counted("return $RESULT(ready().$CALL);");
+    /** The call may reach the server, so the borrow cannot end as clean while it runs. */
+    private static final String COUNTED = counted("return $RESULT(beforeWork().$CALL);");
 
     /** The same for a call that can neither see a setting nor start a transaction. */
     private static final String QUIET = counted("return $RESULT(raw.$CALL);");
@@ -38,7 +38,7 @@ public final class GenerateForwarding {
     private static final List<Rule> STATEMENT = List.of(
             rule("close|isClosed|closeOnCompletion|getConnection|setQueryTimeout", BY_HAND),
             rule("addBatch\\(java.lang.String\\)", BY_HAND),
-            rule("execute(Large)?Batch", counted("return runningBatch().$CALL;")),
+            rule("execute(Large)?Batch", counted("return beforeBatch().$CALL;")),
             rule("executeQuery", run("WITH_ROWS")),
             rule("execute(Large)?Update", run("WITH_COUNT")),
             rule("execute", run("NO")),
@@ -59,37 +59,37 @@ public final class GenerateForwarding {
                             rule(
                                     "close|abort|isClosed|isValid|commit|rollback\\(\\)|getTypeMap|getClientInfo\\(\\)",
                                     BY_HAND),
-                            rule("setShardingKey.*", counted("return sharding().$CALL;")),
+                            rule("setShardingKey.*", counted("return beforeSharding().$CALL;")),
                             rule("set.*", BY_HAND),
                             rule(
                                     "createStatement",
                                     counted(
-                                            "return track(new ForwardingStatement(this, loan, preparing(null).$CALL));")),
+                                            "return track(new ForwardingStatement(this, borrow, beforePrepare(null).$CALL));")),
                             rule("prepareStatement", prepare("Prepared")),
                             rule("prepareCall", prepare("Callable")),
                             rule(
                                     "getMetaData",
-                                    counted("return new ForwardingDatabaseMetaData(this, loan, session.raw.$CALL);")),
-                            rule("create(Blob|N?Clob)", counted("return guard(loan, ready().$CALL);")),
+                                    counted("return new ForwardingDatabaseMetaData(this, borrow, session.raw.$CALL);")),
+                            rule("create(Blob|N?Clob)", counted("return guard(borrow, beforeWork().$CALL);")),
                             rule(
                                     "(get|clear)Warnings|(begin|end)Request|isReadOnly|nativeSQL"
                                             + "|get(AutoCommit|ClientInfo|Holdability|NetworkTimeout|TransactionIsolation)",
                                     counted("return session.raw.$CALL;")),
                             rule(".*", COUNTED))),
-            child("Statement", "StatementHandle<Statement>", "", ", Effects.NONE", STATEMENT),
-            child(
+            objectHandle("Statement", "StatementHandle<Statement>", "", ", Effects.NONE", STATEMENT),
+            objectHandle(
                     "PreparedStatement",
                     "StatementHandle<PreparedStatement>",
                     ", Effects effects",
                     ", effects",
                     STATEMENT),
-            child(
+            objectHandle(
                     "CallableStatement",
                     "StatementHandle<CallableStatement>",
                     ", Effects effects",
                     ", effects",
                     STATEMENT),
-            child(
+            objectHandle(
                     "ResultSet",
                     "ResultSetHandle",
                     ", StatementHandle<?> statement",
@@ -98,7 +98,7 @@ public final class GenerateForwarding {
                             rule("close|isClosed|getStatement", BY_HAND),
                             rule("(insert|update|delete|refresh)Row", COUNTED),
                             rule(".*", LOCAL))),
-            child(
+            objectHandle(
                     "DatabaseMetaData",
                     "MetaDataHandle",
                     "",
@@ -107,10 +107,10 @@ public final class GenerateForwarding {
                             rule("getConnection|getURL", BY_HAND),
                             rule("getDriverM..orVersion", "return raw.$CALL;"), // JDBC does not let them throw.
                             rule(".*", COUNTED))),
-            child("Blob", "Child<Blob>", "", "", VALUE),
-            child("Clob", "Child<Clob>", "", "", VALUE),
-            child("NClob", "Child<NClob>", "", "", VALUE),
-            child("Ref", "Child<Ref>", "", "", VALUE));
+            objectHandle("Blob", "JdbcObjectHandle<Blob>", "", "", VALUE),
+            objectHandle("Clob", "JdbcObjectHandle<Clob>", "", "", VALUE),
+            objectHandle("NClob", "JdbcObjectHandle<NClob>", "", "", VALUE),
+            objectHandle("Ref", "JdbcObjectHandle<Ref>", "", "", VALUE));
 
     private record Rule(String methods, String body) {}
 
@@ -122,12 +122,13 @@ public final class GenerateForwarding {
         return new Rule(methods, body);
     }
 
-    private static Forwarder child(String type, String base, String parameters, String arguments, List<Rule> rules) {
+    private static Forwarder objectHandle(
+            String type, String base, String parameters, String arguments, List<Rule> rules) {
         return new Forwarder(
                 type,
                 base,
-                "ConnectionHandle owner, int loan, " + type + " raw" + parameters,
-                "owner, loan, raw" + arguments,
+                "ConnectionHandle owner, int borrow, " + type + " raw" + parameters,
+                "owner, borrow, raw" + arguments,
                 rules);
     }
 
@@ -136,13 +137,13 @@ public final class GenerateForwarding {
     }
 
     private static String run(String answer) {
-        return counted("Effects effects = effects($SQL); var result = running(effects, Effects.Overwrite." + answer
-                + ").$CALL; ran(effects); return $RESULT(result);");
+        return counted("Effects effects = effects($SQL); var result = beforeExecute(effects, Effects.Overwrite."
+                + answer + ").$CALL; afterExecute(effects); return $RESULT(result);");
     }
 
     private static String prepare(String kind) {
-        return counted("Effects effects = session.read(a0, true); return track(new Forwarding" + kind
-                + "Statement(this, loan, preparing(effects).$CALL, effects));");
+        return counted("Effects effects = session.effectsOf(a0, true); return track(new Forwarding" + kind
+                + "Statement(this, borrow, beforePrepare(effects).$CALL, effects));");
     }
 
     public static void main(String[] args) throws IOException {
@@ -211,7 +212,7 @@ public final class GenerateForwarding {
         }
         String returns = method.getReturnType().toString();
         body = body.replaceAll("\\$RESULT\\((.*?)\\);", result(forwarder.type, returns) + ";")
-                .replace("$ENTER", forwarder.type.equals("Connection") ? "int loan = enter();" : "enter();")
+                .replace("$ENTER", forwarder.type.equals("Connection") ? "int borrow = enter();" : "enter();")
                 .replace("$CATCH_IF_LIVE", "catch (SQLException e) { throw failIfLive(e); }")
                 .replace("$SQL", parameters.isEmpty() ? "" : "a0")
                 .replace("$CALL", name + "(" + String.join(", ", arguments) + ")");
@@ -229,8 +230,8 @@ public final class GenerateForwarding {
     private static String argument(String type) {
         return switch (type) {
             case "java.lang.Object", "java.sql.Blob", "java.sql.Clob", "java.sql.NClob", "java.sql.Ref" ->
-                "Child.bare(%s)";
-            case "java.lang.Object[]" -> "Child.bareAll(%s)";
+                "JdbcObjectHandle.toDriverObject(%s)";
+            case "java.lang.Object[]" -> "JdbcObjectHandle.toDriverObjects(%s)";
             default -> "%s";
         };
     }

@@ -54,10 +54,10 @@ abstract class AbstractDataSource implements PooledDataSource {
             throw SqlErrors.translate(e);
         }
         try {
-            if (entry.resource() instanceof ConnectionHandle resident) {
-                return resident.forLoan(pool, entry);
+            if (entry.resource() instanceof ConnectionHandle handle) {
+                return handle.forDataSource(pool, entry);
             }
-        } catch (IllegalStateException e) { // Race: a drain can abort a loan as soon as it has begun.
+        } catch (IllegalStateException e) { // Race: a drain can abort a borrow as soon as it has begun.
             throw new SQLNonTransientConnectionException("Pool '" + pool.name() + "' is closed", "08003", e);
         }
         entry.close();

@@ -3,17 +3,17 @@ package io.cpool.jdbc;
 import io.cpool.ConnectionFactory;
 import io.cpool.NotReusableException;
 import io.cpool.PoolPolicy;
-import io.cpool.jdbc.internal.connect.Anchor;
-import io.cpool.jdbc.internal.connect.Connector;
+import io.cpool.jdbc.internal.connect.ConnectionOpener;
 import io.cpool.jdbc.internal.connect.Drivers;
+import io.cpool.jdbc.internal.connect.InMemoryKeeper;
 import io.cpool.jdbc.internal.connect.TimeLimit;
 import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.dialect.Handshake;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.session.CleanUp;
 import io.cpool.jdbc.internal.session.Session;
+import io.cpool.jdbc.internal.session.SessionOptions;
 import io.cpool.jdbc.internal.session.Sessions;
-import io.cpool.jdbc.internal.session.SetUp;
 import io.cpool.jdbc.internal.session.Upkeep;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -43,9 +43,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Close the factory after its pool. That matters only for an in-memory database, which the factory keeps alive until then.
  */
 public final class JdbcConnectionFactory implements ConnectionFactory<Connection>, AutoCloseable {
-    private final Connector connector;
+    private final ConnectionOpener opener;
     private final Sessions sessions;
-    private final Anchor anchor;
+    private final InMemoryKeeper keeper;
     private final TimeLimit timeLimit = new TimeLimit();
 
     /** A connection that is its own database, from when the pool retires it until the pool asks for another. */
@@ -82,15 +82,15 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         if (options.driverSource == null) {
             String url = Dialects.adaptUrl(Objects.requireNonNull(options.url).strip());
             Driver driver = Drivers.find(url, options.driverClassName, options.classLoader);
-            connector = new Connector(driver, url, options.properties, login, options.credentials);
+            opener = new ConnectionOpener(driver, url, options.properties, login, options.credentials);
         } else if (options.driverClassName == null && options.properties.isEmpty()) {
-            connector = new Connector(options.driverSource, login, options.credentials);
+            opener = new ConnectionOpener(options.driverSource, login, options.credentials);
         } else {
             throw new IllegalArgumentException(
                     "driverClassName and driver properties go with a URL. Set them on the driver's DataSource itself");
         }
-        anchor = new Anchor(connector, timeLimit);
-        SetUp setUp = new SetUp(
+        keeper = new InMemoryKeeper(opener, timeLimit);
+        SessionOptions sessionOptions = new SessionOptions(
                 options.autoCommit,
                 options.readOnly,
                 options.isolation == null ? null : options.isolation.level,
@@ -101,7 +101,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
                 options.sessionReset,
                 options.harmlessRoutines,
                 options.errorClassifier);
-        sessions = new Sessions(setUp, connector.address(), options.nanoClock);
+        sessions = new Sessions(sessionOptions, opener.address(), options.nanoClock);
     }
 
     /** Starts a factory that connects to a URL. */
@@ -124,9 +124,9 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         if (handle == null) {
             int timeout = millis(policy.createTimeout());
             int generation = sessions.connecting();
-            handle = ConnectionHandle.resident(connector.connect(timeout, (raw, limited) -> {
-                anchor.secure(raw, timeout);
-                return new Session(raw, sessions, generation, connector.isForeign(), limited);
+            handle = ConnectionHandle.forPool(opener.open(timeout, (raw, limited) -> {
+                keeper.keepAlive(raw, timeout);
+                return new Session(raw, sessions, generation, opener.isForeign(), limited);
             }));
         }
         timeLimit.retain();
@@ -138,7 +138,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         try {
             return Upkeep.probe(handle(connection).session, Handshake.seconds(validationMillis()));
         } catch (SQLException e) {
-            throw connector.scrub(e);
+            throw opener.maskSecrets(e);
         }
     }
 
@@ -161,7 +161,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         if (!session.isBroken() && !CleanUp.finishFreely(session)) {
             cleanUp(session);
         }
-        String unfit = session.unfit();
+        String unfit = session.whyUnfit();
         if (unfit != null) {
             throw new SQLException("The connection is not lent again: " + unfit);
         }
@@ -177,11 +177,11 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
             }
         } catch (SQLException e) {
             session.endByAbort(); // It may hang, or hold work.
-            throw connector.scrub(e);
+            throw opener.maskSecrets(e);
         }
     }
 
-    /** Closes a connection. Unfinished work is never committed. */
+    /** Closes a connection. UnfinishedBorrow work is never committed. */
     @Override
     public void close(Connection connection) throws SQLException {
         ConnectionHandle handle = handle(connection);
@@ -236,10 +236,10 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     @Override
     public void close() {
         closed = true;
-        anchor.close();
+        keeper.close();
         ConnectionHandle last = kept.getAndSet(null);
         if (last != null) {
-            anchor.discard(last.session.raw);
+            keeper.discard(last.session.raw);
         }
     }
 

@@ -140,7 +140,7 @@ class CpoolDataSourceTest {
     }
 
     @Test
-    void aLoanThatADrainAbortsAtOnceIsAnSqlException() {
+    void aBorrowThatADrainAbortsAtOnceIsAnSqlException() {
         var source = new CpoolDataSource(driver.dataSource(), Database.ONE);
         source.pool().addListener(new PoolListener() {
             @Override

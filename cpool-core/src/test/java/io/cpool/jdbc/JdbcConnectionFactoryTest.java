@@ -28,9 +28,9 @@ class JdbcConnectionFactoryTest {
     @Test
     void anInMemoryDatabaseOutlivesItsConnectionsAndEndsWithTheFactory() throws Exception {
         JdbcDataSource driverSource = new JdbcDataSource();
-        driverSource.setURL("jdbc:h2:mem:anchored");
+        driverSource.setURL("jdbc:h2:mem:keptAlive");
         for (var factory : List.of(
-                new JdbcConnectionFactory(" jdbc:h2:mem:anchored\n"),
+                new JdbcConnectionFactory(" jdbc:h2:mem:keptAlive\n"),
                 new JdbcConnectionFactory("jdbc:h2:mem:"),
                 new JdbcConnectionFactory(driverSource))) {
             try (factory) {
@@ -41,13 +41,13 @@ class JdbcConnectionFactoryTest {
                 assertThat(query(second, "SELECT * FROM t")).isEqualTo("7");
                 factory.close(second);
             }
-            assertThatThrownBy(() -> DriverManager.getConnection("jdbc:h2:mem:anchored;IFEXISTS=TRUE"))
+            assertThatThrownBy(() -> DriverManager.getConnection("jdbc:h2:mem:keptAlive;IFEXISTS=TRUE"))
                     .hasMessageContaining("not found");
         }
     }
 
     @Test
-    void theAnchorDoesNotRepeatTheUrlsInitScript() throws Exception {
+    void theSpareConnectionDoesNotRepeatTheUrlsInitScript() throws Exception {
         String url = "jdbc:h2:mem:init;INIT=CREATE TABLE t (n INT)\\;INSERT INTO t VALUES (1);MODE=Regular";
         try (var factory = new JdbcConnectionFactory(url)) {
             Connection connection = factory.create();
@@ -57,7 +57,7 @@ class JdbcConnectionFactoryTest {
     }
 
     @Test
-    void anInMemoryDatabaseThatWasShutDownIsAnchoredAnew() throws Exception {
+    void anInMemoryDatabaseThatWasShutDownIsKeptAliveAnew() throws Exception {
         try (var factory = new JdbcConnectionFactory("jdbc:h2:mem:again")) {
             for (String sql : List.of("SHUTDOWN", "CREATE TABLE t (n INT)", "INSERT INTO t VALUES (1)")) {
                 Connection connection = factory.create();

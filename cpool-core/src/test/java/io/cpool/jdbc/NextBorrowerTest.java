@@ -369,7 +369,7 @@ class NextBorrowerTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"setAutoCommit", "setTransactionIsolation", "prepareStatement", "execute"})
-    void aLoanDoesNotEndWhileAnotherThreadIsInsideACall(String method) throws Exception {
+    void aBorrowDoesNotEndWhileAnotherThreadIsInsideACall(String method) throws Exception {
         FakeDriver driver = new FakeDriver();
         CountDownLatch inside = new CountDownLatch(1);
         CountDownLatch finish = new CountDownLatch(1);

@@ -35,17 +35,17 @@ public class Baseline {
      *
      * @throws NotReusableException if it cannot be shown that the baseline is back
      */
-    public Undo undo(Leftovers left) throws SQLException {
+    public Undo undo(UndoRequest request) throws SQLException {
         throw new NotReusableException("SQL changed the session, and this database has no way to undo that");
     }
 
     /** Puts these settings back, and touches nothing else. */
-    public void restore(Set<String> settings) throws SQLException {
+    public void restoreSettings(Set<String> settings) throws SQLException {
         throw new NotReusableException("SQL changed a setting, and this database has no way to undo that");
     }
 
-    /** Says whether {@link #restore} can put this setting back, and nobody outside the session can tell until then. */
-    public boolean canWait(String setting) {
+    /** Says whether {@link #restoreSettings} can put this setting back, and nobody outside the session can tell until then. */
+    public boolean canDefer(String setting) {
         return false;
     }
 
@@ -83,7 +83,7 @@ public class Baseline {
     }
 
     /** Rolls back the transaction that the driver keeps while auto-commit is off. */
-    public void rollBackKnown() throws SQLException {
+    public void rollBackJdbcTransaction() throws SQLException {
         raw.rollback();
     }
 
@@ -111,18 +111,18 @@ public class Baseline {
     }
 
     /** Returns what tells one server session from another, for a wrapper that switches between them. */
-    public Object physical() throws SQLException {
+    public Object serverSession() throws SQLException {
         return raw;
     }
 
     /** Says whether {@link #undo} is also right for another server session behind the same wrapper. */
-    public boolean fitsOtherSessions(Leftovers left) {
+    public boolean fitsOtherSessions(UndoRequest request) {
         return false;
     }
 
     /** Returns what notices that the driver's own object was used. */
-    public Tripwire tripwire() {
-        return Tripwire.ALWAYS;
+    public TrafficDetector trafficDetector() {
+        return TrafficDetector.BLIND;
     }
 
     /** Says whether SQL that may have gone through the driver's own object can be undone in place. */

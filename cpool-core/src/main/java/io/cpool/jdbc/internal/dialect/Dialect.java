@@ -25,8 +25,8 @@ public interface Dialect {
      *
      * @throws SQLException if the set-up fails or the connection is lost
      */
-    default Baseline open(Connection raw, Origin origin) throws SQLException {
-        origin.init().run(false);
+    default Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
+        setUp.init().run(false);
         return new Baseline(raw, this);
     }
 
@@ -36,7 +36,7 @@ public interface Dialect {
         raw.rollback();
     }
 
-    /** Says whether a large object, reference or stream goes on using the connection, and so must end with the loan. */
+    /** Says whether a large object, reference or stream goes on using the connection, and so must end with the borrow. */
     default boolean usesConnection(Object value) {
         return false;
     }

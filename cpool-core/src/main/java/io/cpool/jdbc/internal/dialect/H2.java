@@ -38,8 +38,8 @@ final class H2 implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, Origin origin) throws SQLException {
-        origin.init().run(false);
+    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
+        setUp.init().run(false);
         try {
             return new State(raw, this);
         } catch (SQLException e) {
@@ -178,7 +178,7 @@ final class H2 implements Dialect {
         }
 
         @Override
-        public Undo undo(Leftovers left) throws SQLException {
+        public Undo undo(UndoRequest request) throws SQLException {
             Map<String, String> now = Sql.pairs(raw, QUERY);
             if (now.equals(first)) {
                 return Undo.SETTINGS;

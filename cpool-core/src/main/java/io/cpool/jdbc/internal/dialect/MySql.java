@@ -39,8 +39,8 @@ final class MySql implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, Origin origin) throws SQLException {
-        return MySqlBaseline.open(raw, this, origin);
+    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
+        return MySqlBaseline.open(raw, this, setUp);
     }
 
     @Override

@@ -31,16 +31,16 @@ final class MySqlBaseline extends Baseline {
     private static final String UNREPORTED =
             "SELECT RELEASE_ALL_LOCKS(), COUNT(variable_value) FROM information_schema.user_variables LIMIT 1";
 
-    private final Origin origin;
+    private final ConnectionSetUp setUp;
     private final MySqlDriver driver;
-    private final Tripwire tripwire;
+    private final TrafficDetector traffic;
     private final MySqlSnapshot first;
 
     /** What a reset restores. If it is not the first state, the init SQL is run again on top of it. */
     private final MySqlSnapshot afterReset;
 
     /** Somebody else set the session up, perhaps with variables or tables, which the server does not list. */
-    private final boolean opaque;
+    private final boolean unknownSetUp;
 
     private final boolean repeatsInit;
 
@@ -55,10 +55,10 @@ final class MySqlBaseline extends Baseline {
     /** Whether the server reports changes of the session. Null until that is tried. */
     private @Nullable Boolean tracking;
 
-    static Baseline open(Connection raw, Dialect dialect, Origin origin) throws SQLException {
-        Effects init = dialect.grammar().read(origin.initSql());
+    static Baseline open(Connection raw, Dialect dialect, ConnectionSetUp setUp) throws SQLException {
+        Effects init = dialect.grammar().read(setUp.initSql());
         if (!init.leavesMoreThan(Change.ANY_SETTING)) {
-            origin.init().run(false);
+            setUp.init().run(false);
         }
         MySqlSnapshot afterReset;
         try {
@@ -68,40 +68,41 @@ final class MySqlBaseline extends Baseline {
             afterReset = null; // A server that only speaks the protocol.
         }
         return afterReset == null
-                ? unrecorded(raw, dialect, origin, init)
-                : new MySqlBaseline(raw, dialect, origin, init, afterReset);
+                ? unrecorded(raw, dialect, setUp, init)
+                : new MySqlBaseline(raw, dialect, setUp, init, afterReset);
     }
 
-    private static Baseline unrecorded(Connection raw, Dialect dialect, Origin origin, Effects init)
+    private static Baseline unrecorded(Connection raw, Dialect dialect, ConnectionSetUp setUp, Effects init)
             throws SQLException {
         if (init.leavesMoreThan(Change.ANY_SETTING)) {
-            origin.init().run(false);
+            setUp.init().run(false);
         }
         return new Baseline(raw, dialect);
     }
 
-    private MySqlBaseline(Connection raw, Dialect dialect, Origin origin, Effects init, MySqlSnapshot afterReset)
+    private MySqlBaseline(
+            Connection raw, Dialect dialect, ConnectionSetUp setUp, Effects init, MySqlSnapshot afterReset)
             throws SQLException {
         super(raw, dialect);
-        this.origin = origin;
+        this.setUp = setUp;
         this.afterReset = afterReset;
         driver = MySqlDriver.of(raw);
-        tripwire = testedTripwire();
+        traffic = testedDetector();
         Effects others = scripts(dialect);
         repeatsInit = init.leavesMoreThan(Change.ANY_SETTING);
         afterReset.readVariables(raw, others.settings());
-        opaque = origin.foreign()
+        unknownSetUp = setUp.foreign()
                 || (others.changes() & Change.SESSION & ~Change.ANY_SETTING) != 0
                 || !others.procedures().isEmpty()
                 || (!others.functions().isEmpty()
                         && !usersFunctions(others.functions()).isEmpty());
         if (repeatsInit) {
-            origin.init().run(false);
+            setUp.init().run(false);
         }
         first = repeatsInit ? new MySqlSnapshot(raw) : afterReset;
         first.readVariables(raw, init.settings());
-        if (opaque || repeatsInit) {
-            first.readVariables(raw, origin.variables());
+        if (unknownSetUp || repeatsInit) {
+            first.readVariables(raw, setUp.variables());
         }
         databaseIsSchema = raw.getSchema() != null;
         trackIfWanted();
@@ -116,14 +117,14 @@ final class MySqlBaseline extends Baseline {
         }
     }
 
-    private Tripwire testedTripwire() throws SQLException {
+    private TrafficDetector testedDetector() throws SQLException {
         try {
-            Tripwire candidate = driver.tripwire();
-            candidate.arm();
+            TrafficDetector candidate = driver.trafficDetector();
+            candidate.clear();
             Sql.execute(raw, "DO 0");
-            return candidate.isTripped() ? candidate : Tripwire.ALWAYS;
+            return candidate.sawTraffic() ? candidate : TrafficDetector.BLIND;
         } catch (ReflectiveOperationException unknown) {
-            return Tripwire.ALWAYS;
+            return TrafficDetector.BLIND;
         }
     }
 
@@ -135,38 +136,38 @@ final class MySqlBaseline extends Baseline {
     }
 
     @Override
-    public Undo undo(Leftovers left) throws SQLException {
+    public Undo undo(UndoRequest request) throws SQLException {
         boolean known = true;
-        for (String name : left.settings()) {
+        for (String name : request.settings()) {
             if (!knows(name)) {
-                origin.learn(name);
+                setUp.learn(name);
                 known = false;
             }
         }
-        boolean byName =
-                known && !left.has(repeatsInit ? Change.SESSION : Change.SESSION & ~(Change.LOCKS | Change.UNREPORTED));
-        boolean looks = byName && left.has(Change.UNREPORTED);
+        boolean byName = known
+                && !request.has(repeatsInit ? Change.SESSION : Change.SESSION & ~(Change.LOCKS | Change.UNREPORTED));
+        boolean looks = byName && request.has(Change.UNREPORTED);
         try {
             if (!looks
-                    && (left.has(Change.LOCKS)
-                            || (left.has(Change.ANYTHING | Change.UNREPORTED) && left.looksForLocks()))) {
-                releaseLocks(left.lockFound());
+                    && (request.has(Change.LOCKS)
+                            || (request.has(Change.ANYTHING | Change.UNREPORTED) && request.looksForLocks()))) {
+                releaseLocks(request.lockFound());
             }
             if (byName) {
-                restore(left.settings());
-                if (!looks || leftNoVariable(left.lockFound())) {
-                    return left.changes() == 0 ? Undo.SETTINGS : Undo.OBJECTS;
+                restoreSettings(request.settings());
+                if (!looks || leftNoVariable(request.lockFound())) {
+                    return request.changes() == 0 ? Undo.SETTINGS : Undo.OBJECTS;
                 }
             }
         } catch (SQLException e) {
             Sql.rethrowIfLost(raw, e); // Such as a variable that has no global value, or an older server.
         }
-        if (opaque) {
+        if (unknownSetUp) {
             throw new NotReusableException("a full reset could lose what a DataSource, the URL or init_connect set up."
                     + " Do that in initSql, or name the harmlessRoutines");
         }
-        if (left.settings().contains(CATALOG)) {
-            restore(Set.of(CATALOG)); // Through the driver, which keeps a copy.
+        if (request.settings().contains(CATALOG)) {
+            restoreSettings(Set.of(CATALOG)); // Through the driver, which keeps a copy.
         }
         reset();
         trackIfWanted();
@@ -187,12 +188,12 @@ final class MySqlBaseline extends Baseline {
 
     @Override
     public void expectFunctions() {
-        origin.learn(TRACKING);
+        setUp.learn(TRACKING);
     }
 
     /** With the server's report, a function that changed nothing costs one query in place of a reset. */
     private void trackIfWanted() throws SQLException {
-        if (tracking != null || !origin.variables().contains(TRACKING)) {
+        if (tracking != null || !setUp.variables().contains(TRACKING)) {
             return;
         }
         tracking = false;
@@ -219,11 +220,11 @@ final class MySqlBaseline extends Baseline {
     }
 
     private boolean knows(String name) {
-        return !(opaque || repeatsInit) || !name.startsWith("@") || first.variables.containsKey(name);
+        return !(unknownSetUp || repeatsInit) || !name.startsWith("@") || first.variables.containsKey(name);
     }
 
     @Override
-    public void restore(Set<String> settings) throws SQLException {
+    public void restoreSettings(Set<String> settings) throws SQLException {
         List<String> assignments = new ArrayList<>();
         for (String name : settings) {
             if (!name.equals(CATALOG) && !name.equals(MySql.DATABASE)) {
@@ -284,8 +285,8 @@ final class MySqlBaseline extends Baseline {
             provenSet = prove();
         }
         if (repeatsInit) {
-            origin.init().run(true);
-            first.readVariables(raw, origin.variables());
+            setUp.init().run(true);
+            first.readVariables(raw, setUp.variables());
         }
     }
 
@@ -324,7 +325,7 @@ final class MySqlBaseline extends Baseline {
 
     /** Only the session can read a user variable. Others can see its database in the process list, which does no harm. */
     @Override
-    public boolean canWait(String setting) {
+    public boolean canDefer(String setting) {
         return setting.equals(CATALOG) ? first.database != null : setting.startsWith("@") && knows(setting);
     }
 
@@ -405,9 +406,9 @@ final class MySqlBaseline extends Baseline {
     }
 
     @Override
-    public Object physical() throws SQLException {
+    public Object serverSession() throws SQLException {
         try {
-            return driver.physical();
+            return driver.serverSession();
         } catch (ReflectiveOperationException unknown) {
             return new Object(); // Unlike any other, so that the connection is replaced.
         }
@@ -415,15 +416,15 @@ final class MySqlBaseline extends Baseline {
 
     /** Another server has other defaults, but no user variables. */
     @Override
-    public boolean fitsOtherSessions(Leftovers left) {
-        return left.changes() == 0
+    public boolean fitsOtherSessions(UndoRequest request) {
+        return request.changes() == 0
                 && first.variables.isEmpty()
-                && left.settings().stream().allMatch(name -> name.startsWith("@") || name.equals(CATALOG));
+                && request.settings().stream().allMatch(name -> name.startsWith("@") || name.equals(CATALOG));
     }
 
     @Override
-    public Tripwire tripwire() {
-        return tripwire;
+    public TrafficDetector trafficDetector() {
+        return traffic;
     }
 
     @Override

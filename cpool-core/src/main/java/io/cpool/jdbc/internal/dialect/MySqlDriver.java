@@ -63,7 +63,7 @@ class MySqlDriver {
     }
 
     /** Returns what changes when the driver, or a wrapper around it, moves to another server session. */
-    Object physical() throws SQLException, ReflectiveOperationException {
+    Object serverSession() throws SQLException, ReflectiveOperationException {
         return raw;
     }
 
@@ -76,8 +76,8 @@ class MySqlDriver {
         return false;
     }
 
-    Tripwire tripwire() throws SQLException, ReflectiveOperationException {
-        return Tripwire.ALWAYS;
+    TrafficDetector trafficDetector() throws SQLException, ReflectiveOperationException {
+        return TrafficDetector.BLIND;
     }
 
     /** Says whether the server's last answer reported a change of the session, or may have. */
@@ -145,7 +145,7 @@ class MySqlDriver {
         }
 
         @Override
-        Object physical() throws SQLException, ReflectiveOperationException {
+        Object serverSession() throws SQLException, ReflectiveOperationException {
             return Reflect.call(Objects.requireNonNullElse(Reflect.unwrap(raw, MARIADB), connection), "getContext");
         }
 
@@ -167,21 +167,21 @@ class MySqlDriver {
 
         /** Each command sets the counter of compressed packets to -1. Without compression, nothing else uses it. */
         @Override
-        Tripwire tripwire() throws SQLException, ReflectiveOperationException {
+        TrafficDetector trafficDetector() throws SQLException, ReflectiveOperationException {
             if (!Boolean.FALSE.equals(Reflect.call(Reflect.call(context, "getConf"), "useCompression"))) {
-                return Tripwire.ALWAYS;
+                return TrafficDetector.BLIND;
             }
             Object counter = Reflect.field(client, "compressionSequence").get(client);
             Method set = counter.getClass().getMethod("set", byte.class);
             Method get = counter.getClass().getMethod("get");
-            return new Tripwire() {
+            return new TrafficDetector() {
                 @Override
-                public void arm() {
+                public void clear() {
                     attempt(set, counter, (byte) 1);
                 }
 
                 @Override
-                public boolean isTripped() {
+                public boolean sawTraffic() {
                     return !Objects.equals(attempt(get, counter), (byte) 1);
                 }
             };
@@ -223,7 +223,7 @@ class MySqlDriver {
 
         /** Not the connection: with several hosts, each call returns it in a new proxy. */
         @Override
-        Object physical() throws SQLException, ReflectiveOperationException {
+        Object serverSession() throws SQLException, ReflectiveOperationException {
             return Reflect.call(active(), "getSession");
         }
 
@@ -242,26 +242,26 @@ class MySqlDriver {
         }
 
         @Override
-        Tripwire tripwire() throws SQLException, ReflectiveOperationException {
-            Object session = physical();
+        TrafficDetector trafficDetector() throws SQLException, ReflectiveOperationException {
+            Object session = serverSession();
             Method count = session.getClass().getMethod("getCommandCount");
-            return new Tripwire() {
+            return new TrafficDetector() {
                 private @Nullable Object seen;
 
                 @Override
-                public void arm() {
+                public void clear() {
                     seen = attempt(count, session);
                 }
 
                 @Override
-                public boolean isTripped() {
+                public boolean sawTraffic() {
                     return seen == null || !seen.equals(attempt(count, session));
                 }
             };
         }
     }
 
-    /** A failure reads as null, and so as tripped. */
+    /** A failure reads as null, and so as traffic. */
     private static @Nullable Object attempt(Method method, Object target, Object... arguments) {
         try {
             return method.invoke(target, arguments);

@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What PostgreSQL's driver knows without asking the server. */
-final class PgJdbc implements Tripwire {
+final class PgJdbc implements TrafficDetector {
     static final String CONNECTION = "org.postgresql.core.BaseConnection";
 
     private static final List<String> OPTIONS =
@@ -97,7 +97,7 @@ final class PgJdbc implements Tripwire {
     }
 
     @Override
-    public void arm() {
+    public void clear() {
         try {
             awaitedBytes.setInt(executor, 1);
         } catch (IllegalAccessException e) {
@@ -106,7 +106,7 @@ final class PgJdbc implements Tripwire {
     }
 
     @Override
-    public boolean isTripped() {
+    public boolean sawTraffic() {
         try {
             return awaitedBytes.getInt(executor) != 1 || isCopying();
         } catch (IllegalAccessException e) {

@@ -39,8 +39,8 @@ final class PostgreSql implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, Origin origin) throws SQLException {
-        return PostgreSqlBaseline.open(raw, this, origin);
+    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
+        return PostgreSqlBaseline.open(raw, this, setUp);
     }
 
     /** A large object is only an id. Arrays, XML and byte strings hold their data. */
@@ -216,12 +216,12 @@ final class PostgreSql implements Dialect {
                 String name = tokens.dottedName();
                 add(name.startsWith("pg_temp") ? Change.TEMPORARY : 0);
                 if (tokens.followedBy("(")) {
-                    called(name.replaceFirst("^pg_catalog\\.", ""));
+                    noteCall(name.replaceFirst("^pg_catalog\\.", ""));
                 }
             }
         }
 
-        private void called(String function) {
+        private void noteCall(String function) {
             if (SESSION_LOCKS.contains(function)) {
                 add(Change.LOCKS);
             } else if (function.equals("set_config")) {

@@ -46,14 +46,14 @@ final class PostgreSqlBaseline extends Baseline {
               SELECT FROM pg_catalog.pg_depend d
               WHERE d.classid = 'pg_catalog.pg_proc'::regclass AND d.objid = p.oid AND d.deptype = 'e'))""";
 
-    private final Origin origin;
+    private final ConnectionSetUp setUp;
     private final @Nullable PgJdbc driver;
-    private final Tripwire tripwire;
+    private final TrafficDetector traffic;
     private final PostgreSqlSnapshot beforeInit;
     private final PostgreSqlSnapshot first;
 
     /** Somebody else set the session up. The server does not list custom settings, so some may be unknown. */
-    private final boolean opaque;
+    private final boolean unknownSetUp;
 
     /** The init SQL makes more than named settings, so it is run again after a full reset. */
     private final boolean repeatsInit;
@@ -72,61 +72,61 @@ final class PostgreSqlBaseline extends Baseline {
     /** Null once it has not been enough, since the same function is likely to be called again. */
     private @Nullable String quickReset;
 
-    static Baseline open(Connection raw, Dialect dialect, Origin origin) throws SQLException {
+    static Baseline open(Connection raw, Dialect dialect, ConnectionSetUp setUp) throws SQLException {
         PgJdbc driver = PgJdbc.of(raw);
-        Tripwire tripwire = driver == null ? Tripwire.ALWAYS : driver;
-        tripwire.arm();
+        TrafficDetector traffic = driver == null ? TrafficDetector.BLIND : driver;
+        traffic.clear();
         PostgreSqlSnapshot beforeInit;
         try {
-            beforeInit = new PostgreSqlSnapshot(raw, origin.foreign());
+            beforeInit = new PostgreSqlSnapshot(raw, setUp.foreign());
         } catch (SQLException e) {
             Sql.rethrowIfLost(raw, e);
-            origin.init().run(false);
+            setUp.init().run(false);
             return new Baseline(raw, dialect); // A server that only speaks the protocol.
         }
-        // That query has shown whether the tripwire works with this version of the driver.
+        // That query has shown whether the detector works with this version of the driver.
         return new PostgreSqlBaseline(
-                raw, dialect, origin, driver, tripwire.isTripped() ? tripwire : Tripwire.ALWAYS, beforeInit);
+                raw, dialect, setUp, driver, traffic.sawTraffic() ? traffic : TrafficDetector.BLIND, beforeInit);
     }
 
     private PostgreSqlBaseline(
             Connection raw,
             Dialect dialect,
-            Origin origin,
+            ConnectionSetUp setUp,
             @Nullable PgJdbc driver,
-            Tripwire tripwire,
+            TrafficDetector traffic,
             PostgreSqlSnapshot beforeInit)
             throws SQLException {
         super(raw, dialect);
-        this.origin = origin;
+        this.setUp = setUp;
         this.driver = driver;
-        this.tripwire = tripwire;
+        this.traffic = traffic;
         this.beforeInit = beforeInit;
-        Effects init = dialect.grammar().read(origin.initSql());
+        Effects init = dialect.grammar().read(setUp.initSql());
         // Behind a proxy, this server session may have run the init SQL for another connection.
-        opaque = origin.foreign()
+        unknownSetUp = setUp.foreign()
                 || beforeInit.settings.keySet().stream()
                         .anyMatch(name -> !ROUTINELY_SET.contains(name)
                                 && !init.settings().contains(name));
         repeatsInit = init.leavesMoreThan(Change.LISTENING);
         proxied = driver == null || !beforeInit.pid.equals(driver.backendPid);
-        origin.init().run(false);
-        first = origin.initSql().isEmpty() && !raw.isReadOnly()
+        setUp.init().run(false);
+        first = setUp.initSql().isEmpty() && !raw.isReadOnly()
                 ? beforeInit
-                : new PostgreSqlSnapshot(raw, origin.foreign() || repeatsInit);
+                : new PostgreSqlSnapshot(raw, setUp.foreign() || repeatsInit);
         first.readVariables(raw, init.settings());
         readLearntVariables();
-        quickReset = opaque || repeatsInit || !first.channels.isEmpty() || !first.role.equals("none")
+        quickReset = unknownSetUp || repeatsInit || !first.channels.isEmpty() || !first.role.equals("none")
                 ? null
                 : quickReset(first);
     }
 
     private void readLearntVariables() throws SQLException {
         try {
-            first.readVariables(raw, origin.variables());
+            first.readVariables(raw, setUp.variables());
         } catch (SQLException e) {
             Sql.rethrowIfLost(raw, e);
-            origin.variables()
+            setUp.variables()
                     .clear(); // A borrower named one that this user may not read. That must not fail each login.
         }
     }
@@ -178,30 +178,30 @@ final class PostgreSqlBaseline extends Baseline {
     }
 
     @Override
-    public Undo undo(Leftovers left) throws SQLException {
-        boolean known = knows(left.settings());
-        if (known && !left.has(Change.ANYTHING | Change.ANY_SETTING | first.objects)) {
+    public Undo undo(UndoRequest request) throws SQLException {
+        boolean known = knows(request.settings());
+        if (known && !request.has(Change.ANYTHING | Change.ANY_SETTING | first.objects)) {
             try {
-                run(left, left.changes(), first, false);
+                run(request, request.changes(), first, false);
                 if (restorable.size() < MOST_RESTORABLE) {
-                    restorable.addAll(left.settings());
+                    restorable.addAll(request.settings());
                 }
-                return left.changes() == 0 ? Undo.SETTINGS : Undo.OBJECTS;
+                return request.changes() == 0 ? Undo.SETTINGS : Undo.OBJECTS;
             } catch (SQLException e) {
                 Sql.rethrowIfLost(raw, e); // Such as a name that does not exist, or that only another role may set.
             }
         }
-        if (opaque) {
+        if (unknownSetUp) {
             throw new NotReusableException("a full reset could lose custom settings that a DataSource or a proxy made."
                     + " Make them in initSql, or name the harmlessRoutines");
         }
         // Listing prepared statements would cost a function call a fifth of its speed, and functions do not make them.
-        int prepared = (left.changes() | first.objects) & Change.PREPARED;
-        if (prepared != 0 || left.looksForLocks() || !resetQuickly()) {
-            run(left, OBJECTS | prepared, repeatsInit ? beforeInit : first, true);
+        int prepared = (request.changes() | first.objects) & Change.PREPARED;
+        if (prepared != 0 || request.looksForLocks() || !resetQuickly()) {
+            run(request, OBJECTS | prepared, repeatsInit ? beforeInit : first, true);
         }
         if (repeatsInit) {
-            origin.init().run(true);
+            setUp.init().run(true);
             readLearntVariables();
         }
         return Undo.SESSION;
@@ -212,7 +212,7 @@ final class PostgreSqlBaseline extends Baseline {
         boolean all = true;
         for (String name : settings) {
             if (!knows(name)) {
-                origin.learn(name);
+                setUp.learn(name);
                 all = false;
             }
         }
@@ -220,16 +220,16 @@ final class PostgreSqlBaseline extends Baseline {
     }
 
     private boolean knows(String name) {
-        return !(opaque || repeatsInit) || !name.contains(".") || first.variables.containsKey(name);
+        return !(unknownSetUp || repeatsInit) || !name.contains(".") || first.variables.containsKey(name);
     }
 
     @Override
-    public void restore(Set<String> settings) throws SQLException {
-        run(new Leftovers(0, settings, false, () -> {}), 0, first, false);
+    public void restoreSettings(Set<String> settings) throws SQLException {
+        run(new UndoRequest(0, settings, false, () -> {}), 0, first, false);
     }
 
     /** Sends it all as one implicit transaction, so that it takes effect whole or not at all. */
-    private void run(Leftovers left, int objects, PostgreSqlSnapshot to, boolean allSettings) throws SQLException {
+    private void run(UndoRequest request, int objects, PostgreSqlSnapshot to, boolean allSettings) throws SQLException {
         List<String> sql = new ArrayList<>();
         List<String> look = new ArrayList<>();
         if (allSettings) {
@@ -239,7 +239,7 @@ final class PostgreSqlBaseline extends Baseline {
             look.add("ARRAY(SELECT name FROM pg_catalog.pg_prepared_statement() WHERE from_sql) AS prepared");
         }
         if ((objects & Change.LOCKS) != 0) {
-            if (left.looksForLocks()) {
+            if (request.looksForLocks()) {
                 look.add("EXISTS (SELECT FROM pg_catalog.pg_locks WHERE locktype = 'advisory'"
                         + " AND pid = pg_catalog.pg_backend_pid()) AS locked");
             }
@@ -261,7 +261,7 @@ final class PostgreSqlBaseline extends Baseline {
             sql.add("UNLISTEN *");
             first.channels.forEach(channel -> sql.add("LISTEN " + Sql.quote(channel, '"')));
         }
-        Collection<String> names = allSettings ? everySetting(to) : roleFirst(left.settings());
+        Collection<String> names = allSettings ? everySetting(to) : roleFirst(request.settings());
         if (!names.isEmpty()) {
             sql.add("SELECT "
                     + String.join(
@@ -278,7 +278,7 @@ final class PostgreSqlBaseline extends Baseline {
             }
         }
         if (Boolean.TRUE.equals(answers.get("locked")) && (first.objects & Change.LOCKS) == 0) {
-            left.lockFound().run();
+            request.lockFound().run();
         }
         List<String> more = new ArrayList<>();
         if (answers.get("prepared") instanceof Array prepared) {
@@ -353,7 +353,7 @@ final class PostgreSqlBaseline extends Baseline {
 
     /** No other session can read these, and a SET does not depend on them. */
     @Override
-    public boolean canWait(String setting) {
+    public boolean canDefer(String setting) {
         return setting.equals(SEARCH_PATH) || (setting.contains(".") && restorable.contains(setting));
     }
 
@@ -389,7 +389,7 @@ final class PostgreSqlBaseline extends Baseline {
 
     @Override
     public void unlock(Runnable lockFound) throws SQLException {
-        run(new Leftovers(Change.LOCKS, Set.of(), true, lockFound), Change.LOCKS, first, false);
+        run(new UndoRequest(Change.LOCKS, Set.of(), true, lockFound), Change.LOCKS, first, false);
     }
 
     @Override
@@ -409,18 +409,18 @@ final class PostgreSqlBaseline extends Baseline {
     }
 
     @Override
-    public Object physical() throws SQLException {
+    public Object serverSession() throws SQLException {
         return Objects.requireNonNullElse(Reflect.unwrap(raw, PgJdbc.CONNECTION), raw);
     }
 
     @Override
-    public boolean fitsOtherSessions(Leftovers left) {
+    public boolean fitsOtherSessions(UndoRequest request) {
         return !repeatsInit; // A replica would refuse most of it.
     }
 
     @Override
-    public Tripwire tripwire() {
-        return tripwire;
+    public TrafficDetector trafficDetector() {
+        return traffic;
     }
 
     @Override

@@ -30,8 +30,8 @@ final class SqlServer implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, Origin origin) throws SQLException {
-        origin.init().run(false);
+    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
+        setUp.init().run(false);
         Grammar ofPrepared = runsPreparedAsBatch(raw) ? BATCH : SCOPED;
         return new Baseline(raw, this) {
             @Override

@@ -30,8 +30,8 @@ final class Sqlite implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, Origin origin) throws SQLException {
-        origin.init().run(false);
+    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
+        setUp.init().run(false);
         try {
             return new State(raw, this);
         } catch (SQLException e) {
@@ -125,7 +125,7 @@ final class Sqlite implements Dialect {
         }
 
         @Override
-        public Undo undo(Leftovers left) throws SQLException {
+        public Undo undo(UndoRequest request) throws SQLException {
             try {
                 dropObjects();
             } finally {
@@ -140,7 +140,7 @@ final class Sqlite implements Dialect {
 
         /** SQLite rolls back by itself after some errors, and the driver's own rollback then throws. */
         @Override
-        public void rollBackKnown() throws SQLException {
+        public void rollBackJdbcTransaction() throws SQLException {
             rollBack(false);
         }
 

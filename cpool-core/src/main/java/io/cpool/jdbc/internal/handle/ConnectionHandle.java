@@ -2,7 +2,7 @@ package io.cpool.jdbc.internal.handle;
 
 import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
-import io.cpool.jdbc.internal.session.Property;
+import io.cpool.jdbc.internal.session.JdbcProperty;
 import io.cpool.jdbc.internal.session.Session;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a borrower's connection does besides forwarding: it tells the {@link Session} what needs undoing.
  *
- * <p>Each session has one resident handle, which is the pool's resource and serves loan after loan. A DataSource makes
- * another handle for each loan, which owns the pool entry and dies on close.
+ * <p>Each session has one handle {@linkplain #forPool for the pool}, which is its resource and serves borrow after
+ * borrow. {@linkplain #forDataSource A DataSource} makes another for each borrow, which owns the entry and dies on close.
  */
-public abstract class ConnectionHandle extends LoanGate implements Connection {
+public abstract class ConnectionHandle extends BorrowGate implements Connection {
     private final @Nullable ConnectionPool<Connection> pool;
     private final @Nullable PoolEntry<Connection> entry;
 
-    /** In the resident handle: a DataSource's handle serves the present loan. */
-    private boolean standsBack;
+    /** In the pool's handle: a DataSource's handle serves the present borrow. */
+    private boolean lentByDataSource;
 
     ConnectionHandle(
             Session session, @Nullable ConnectionPool<Connection> pool, @Nullable PoolEntry<Connection> entry) {
@@ -38,52 +38,52 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
         this.entry = entry;
     }
 
-    public static ConnectionHandle resident(Session session) {
+    public static ConnectionHandle forPool(Session session) {
         return new ForwardingConnection(session, null, null);
     }
 
-    /** Returns a handle for the loan that this resident one has just begun. */
-    public final Connection forLoan(ConnectionPool<Connection> from, PoolEntry<Connection> borrowed) {
-        standsBack = true;
+    /** Returns a handle for the borrow that has just begun on this one, which is the pool's. */
+    public final Connection forDataSource(ConnectionPool<Connection> from, PoolEntry<Connection> borrowed) {
+        lentByDataSource = true;
         return new ForwardingConnection(session, from, borrowed);
     }
 
-    /** Tells the resident handle that its connection has come back. */
+    /** Tells the pool's handle that its connection has come back. */
     public final void returned() {
-        if (standsBack) {
-            standsBack = false;
+        if (lentByDataSource) {
+            lentByDataSource = false;
         } else {
-            endLoan(false);
+            endBorrow(false);
         }
     }
 
-    /** Tells the resident handle that its connection is about to end. */
+    /** Tells the pool's handle that its connection is about to end. */
     public final void retired() {
-        endLoan(true);
+        endBorrow(true);
     }
 
-    /** Starts a call, and returns the loan that it belongs to. {@link #leave} must follow. */
+    /** Starts a call, and returns the borrow that it belongs to. {@link #leave} must follow. */
     final int enter() throws SQLException {
-        int number = loan();
+        int number = borrowNumber();
         enter(number);
         return number;
     }
 
-    /** Comes after {@link #enter}, for a call that could see a setting. */
-    final Connection current() throws SQLException {
-        session.catchUp();
+    /** Comes after {@link #enter}, for a call that could see a setting. Returns what to forward the call to. */
+    final Connection beforeSeeingSettings() throws SQLException {
+        session.undoDeferred();
         return session.raw;
     }
 
     /** The same for a call that could also start a transaction. */
-    final Connection ready() throws SQLException {
-        session.working();
-        return current();
+    final Connection beforeWork() throws SQLException {
+        session.noteWork();
+        return beforeSeeingSettings();
     }
 
     /** The same for a call that makes a statement. */
-    final Connection preparing(@Nullable Effects effects) throws SQLException {
-        session.preparing(effects);
+    final Connection beforePrepare(@Nullable Effects effects) throws SQLException {
+        session.beforePrepare(effects);
         return session.raw;
     }
 
@@ -103,15 +103,18 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
 
     @SuppressWarnings("unchecked") // Each wrapper has the JDBC type of what it wraps.
     final <T> @Nullable T guard(int number, @Nullable T value) {
-        return value == null ? null : (T) Child.guard(this, number, value);
+        return value == null ? null : (T) JdbcObjectHandle.guard(this, number, value);
     }
 
-    /** The resident handle ignores this: its entry is what gives it back. */
+    /**
+     * Gives the connection back. The pool then calls {@code JdbcConnectionFactory.reset} on this thread, which undoes what
+     * the borrower left. The pool's own handle ignores this call, since its entry is what gives it back.
+     */
     @Override
     public final void close() {
         // Two threads may both get past this test. The entry lets one of them release.
-        if (entry != null && loan() != CLOSED) {
-            endOnlyLoan();
+        if (entry != null && borrowNumber() != CLOSED) {
+            endOnlyBorrow();
             entry.close();
         }
     }
@@ -119,14 +122,14 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
     @Override
     public final void abort(Executor executor) throws SQLException {
         if (pool == null || entry == null) {
-            // The resident handle cannot tell its holder from an earlier one.
+            // The pool's handle cannot tell its holder from an earlier one.
             throw new SQLFeatureNotSupportedException("Use pool.drop(entry) to abort a borrowed connection");
         }
         if (executor == null) {
             throw new SQLException("abort needs an executor", "HY009");
         }
-        if (loan() != CLOSED) {
-            endOnlyLoan();
+        if (borrowNumber() != CLOSED) {
+            endOnlyBorrow();
             // If a close wins the race, the drop does nothing, and this only decides how the session ends one day.
             session.endByAbort();
             pool.drop(entry);
@@ -135,7 +138,7 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
 
     @Override
     public final boolean isClosed() throws SQLException {
-        int number = loan();
+        int number = borrowNumber();
         try {
             return !isLive(number) || session.raw.isClosed();
         } catch (SQLException e) {
@@ -145,11 +148,11 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
 
     @Override
     public final boolean isValid(int seconds) throws SQLException {
-        return isLive(loan())
-                && call(loan(), () -> {
+        return isLive(borrowNumber())
+                && call(borrowNumber(), () -> {
                     boolean valid = session.raw.isValid(seconds);
                     if (!valid) {
-                        session.broke("its holder found it dead");
+                        session.markBroken("its holder found it dead");
                     }
                     return valid;
                 });
@@ -175,7 +178,7 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
     public final void setAutoCommit(boolean autoCommit) throws SQLException {
         run(() -> {
             // Libraries confirm auto-commit as they borrow. That starts no transaction, so an undo can still wait.
-            (autoCommit ? session.raw : current()).setAutoCommit(autoCommit);
+            (autoCommit ? session.raw : beforeSeeingSettings()).setAutoCommit(autoCommit);
             session.autoCommitSet(autoCommit);
         });
     }
@@ -191,60 +194,60 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
     }
 
     private Savepoint savepoint(Query<Savepoint> query) throws SQLException {
-        return call(loan(), () -> {
-            Connection raw = ready();
+        return call(borrowNumber(), () -> {
+            Connection raw = beforeWork();
             Savepoint savepoint = query.get();
             session.autoCommitSet(raw.getAutoCommit()); // SQLite's driver switches it off here.
-            session.working();
+            session.noteWork();
             return savepoint;
         });
     }
 
     @Override
     public final void setReadOnly(boolean readOnly) throws SQLException {
-        set(Property.READ_ONLY, readOnly, raw -> raw.setReadOnly(readOnly));
+        set(JdbcProperty.READ_ONLY, readOnly, raw -> raw.setReadOnly(readOnly));
     }
 
     @Override
     public final void setTransactionIsolation(int level) throws SQLException {
-        set(Property.ISOLATION, level, raw -> raw.setTransactionIsolation(level));
+        set(JdbcProperty.ISOLATION, level, raw -> raw.setTransactionIsolation(level));
     }
 
     @Override
     public final void setCatalog(String catalog) throws SQLException {
-        set(Property.CATALOG, catalog, raw -> raw.setCatalog(catalog));
+        set(JdbcProperty.CATALOG, catalog, raw -> raw.setCatalog(catalog));
     }
 
     @Override
     public final void setSchema(String schema) throws SQLException {
-        set(Property.SCHEMA, schema, raw -> raw.setSchema(schema));
+        set(JdbcProperty.SCHEMA, schema, raw -> raw.setSchema(schema));
     }
 
     @Override
     public final void setHoldability(int holdability) throws SQLException {
-        set(Property.HOLDABILITY, holdability, raw -> raw.setHoldability(holdability));
+        set(JdbcProperty.HOLDABILITY, holdability, raw -> raw.setHoldability(holdability));
     }
 
     @Override
     public final void setNetworkTimeout(Executor executor, int millis) throws SQLException {
-        set(Property.NETWORK_TIMEOUT, millis, raw -> raw.setNetworkTimeout(executor, millis));
+        set(JdbcProperty.NETWORK_TIMEOUT, millis, raw -> raw.setNetworkTimeout(executor, millis));
     }
 
     @Override
     public final void setTypeMap(Map<String, Class<?>> map) throws SQLException {
-        set(Property.TYPE_MAP, map, raw -> raw.setTypeMap(map));
+        set(JdbcProperty.TYPE_MAP, map, raw -> raw.setTypeMap(map));
     }
 
     /** A copy, like {@link #getClientInfo()}: drivers return their own map, where a change would go unseen. */
     @Override
     public final @Nullable Map<String, Class<?>> getTypeMap() throws SQLException {
-        Map<String, Class<?>> map = call(loan(), session.raw::getTypeMap);
+        Map<String, Class<?>> map = call(borrowNumber(), session.raw::getTypeMap);
         return map == null ? null : new HashMap<>(map);
     }
 
     @Override
     public final @Nullable Properties getClientInfo() throws SQLException {
-        Properties drivers = call(loan(), session.raw::getClientInfo);
+        Properties drivers = call(borrowNumber(), session.raw::getClientInfo);
         return drivers == null ? null : (Properties) drivers.clone();
     }
 
@@ -261,8 +264,8 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
     private void setClientInfo(Setter setter) throws SQLClientInfoException {
         try {
             run(() -> {
-                session.changed(Property.CLIENT_INFO, null); // First, since a failure may leave some of it set.
-                setter.set(current());
+                session.changed(JdbcProperty.CLIENT_INFO, null); // First, since a failure may leave some of it set.
+                setter.set(beforeSeeingSettings());
             });
         } catch (SQLClientInfoException e) {
             throw e;
@@ -272,19 +275,19 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
     }
 
     /** Comes after {@link #enter}, for a call that sets a sharding key. */
-    final Connection sharding() throws SQLException {
+    final Connection beforeSharding() throws SQLException {
         session.sharded();
-        return current();
+        return beforeSeeingSettings();
     }
 
     @Override
     public final <T> T unwrap(Class<T> type) throws SQLException {
-        return unwrap(loan(), this, session.raw, type);
+        return unwrap(borrowNumber(), this, session.raw, type);
     }
 
     @Override
     public final boolean isWrapperFor(Class<?> type) throws SQLException {
-        return isWrapperFor(loan(), this, session.raw, type);
+        return isWrapperFor(borrowNumber(), this, session.raw, type);
     }
 
     final <T> T unwrap(int number, Object handle, Object raw, Class<T> type) throws SQLException {
@@ -296,7 +299,7 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
                 throw new SQLException("Not a wrapper for " + type.getName());
             }
             T inner = type.isInstance(raw) ? type.cast(raw) : ((Wrapper) raw).unwrap(type);
-            session.catchUp();
+            session.undoDeferred();
             session.unwrapped();
             return inner;
         });
@@ -310,23 +313,23 @@ public abstract class ConnectionHandle extends LoanGate implements Connection {
                         || (raw instanceof Wrapper wrapper && wrapper.isWrapperFor(type)));
     }
 
-    private void set(Property property, @Nullable Object value, Setter setter) throws SQLException {
+    private void set(JdbcProperty property, @Nullable Object value, Setter setter) throws SQLException {
         run(() -> {
             String setting = session.settingOf(property);
             if (setting == null) {
-                setter.set(current());
+                setter.set(beforeSeeingSettings());
             } else {
                 Effects effects = Effects.ofSetter(setting, value != null); // A driver may ignore null.
-                session.running(effects, Overwrite.NO);
+                session.beforeExecute(effects, Overwrite.NO);
                 setter.set(session.raw);
-                session.ran(effects);
+                session.afterExecute(effects);
             }
             session.changed(property, value);
         });
     }
 
     private void run(Step step) throws SQLException {
-        call(loan(), () -> {
+        call(borrowNumber(), () -> {
             step.run();
             return true;
         });

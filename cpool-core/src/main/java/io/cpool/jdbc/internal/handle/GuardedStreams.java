@@ -8,7 +8,7 @@ import java.io.Reader;
 import java.io.Writer;
 import java.sql.SQLException;
 
-/** Streams that end with the loan. A large object's stream talks to the server, in whatever transaction is open. */
+/** Streams that end with the borrow. A large object's stream talks to the server, in whatever transaction is open. */
 final class GuardedStreams {
     private GuardedStreams() {}
 
@@ -20,39 +20,39 @@ final class GuardedStreams {
         void run() throws IOException;
     }
 
-    private static <R> R call(Child<?> source, Query<R> query) throws IOException {
+    private static <R> R call(JdbcObjectHandle<?> source, Query<R> query) throws IOException {
         try {
             source.enter();
         } catch (SQLException closed) {
             throw new IOException(closed.getMessage(), closed);
         }
         try {
-            source.owner.session.working();
+            source.owner.session.noteWork();
             return query.get();
         } finally {
             source.leave();
         }
     }
 
-    private static void run(Child<?> source, Step step) throws IOException {
+    private static void run(JdbcObjectHandle<?> source, Step step) throws IOException {
         call(source, () -> {
             step.run();
             return true;
         });
     }
 
-    /** After the loan, the driver's close would flush into another borrower's transaction. */
-    private static void closeIfLive(Child<?> source, Closeable stream) throws IOException {
+    /** After the borrow, the driver's close would flush into another borrower's transaction. */
+    private static void closeIfLive(JdbcObjectHandle<?> source, Closeable stream) throws IOException {
         if (source.isLive()) {
             run(source, stream::close);
         }
     }
 
     static final class In extends InputStream {
-        private final Child<?> source;
+        private final JdbcObjectHandle<?> source;
         private final InputStream raw;
 
-        In(Child<?> source, InputStream raw) {
+        In(JdbcObjectHandle<?> source, InputStream raw) {
             this.source = source;
             this.raw = raw;
         }
@@ -94,10 +94,10 @@ final class GuardedStreams {
     }
 
     static final class Out extends OutputStream {
-        private final Child<?> source;
+        private final JdbcObjectHandle<?> source;
         private final OutputStream raw;
 
-        Out(Child<?> source, OutputStream raw) {
+        Out(JdbcObjectHandle<?> source, OutputStream raw) {
             this.source = source;
             this.raw = raw;
         }
@@ -124,10 +124,10 @@ final class GuardedStreams {
     }
 
     static final class TextIn extends Reader {
-        private final Child<?> source;
+        private final JdbcObjectHandle<?> source;
         private final Reader raw;
 
-        TextIn(Child<?> source, Reader raw) {
+        TextIn(JdbcObjectHandle<?> source, Reader raw) {
             this.source = source;
             this.raw = raw;
         }
@@ -164,10 +164,10 @@ final class GuardedStreams {
     }
 
     static final class TextOut extends Writer {
-        private final Child<?> source;
+        private final JdbcObjectHandle<?> source;
         private final Writer raw;
 
-        TextOut(Child<?> source, Writer raw) {
+        TextOut(JdbcObjectHandle<?> source, Writer raw) {
             this.source = source;
             this.raw = raw;
         }

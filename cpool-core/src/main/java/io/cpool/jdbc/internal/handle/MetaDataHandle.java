@@ -7,14 +7,14 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** What a borrower's database metadata does besides forwarding. */
-abstract class MetaDataHandle extends Child<DatabaseMetaData> implements DatabaseMetaData {
-    MetaDataHandle(ConnectionHandle owner, int loan, DatabaseMetaData raw) {
-        super(owner, loan, raw);
+abstract class MetaDataHandle extends JdbcObjectHandle<DatabaseMetaData> implements DatabaseMetaData {
+    MetaDataHandle(ConnectionHandle owner, int borrow, DatabaseMetaData raw) {
+        super(owner, borrow, raw);
     }
 
     @Override
     public final Connection getConnection() throws SQLException {
-        peek();
+        requireLive();
         return owner;
     }
 
@@ -22,7 +22,7 @@ abstract class MetaDataHandle extends Child<DatabaseMetaData> implements Databas
     @Override
     public final @Nullable String getURL() throws SQLException {
         try {
-            String url = peek().getURL();
+            String url = requireLive().getURL();
             return url == null ? null : Secrets.maskUrl(url);
         } catch (SQLException e) {
             throw failIfLive(e);

@@ -6,20 +6,22 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** What a borrower's result set does besides forwarding. */
-abstract class ResultSetHandle extends Child<ResultSet> implements ResultSet {
+abstract class ResultSetHandle extends JdbcObjectHandle<ResultSet> implements ResultSet {
     /** Null if the driver made the statement itself. */
     private final @Nullable StatementHandle<?> statement;
 
-    ResultSetHandle(ConnectionHandle owner, int loan, ResultSet raw, @Nullable StatementHandle<?> statement) {
-        super(owner, loan, raw);
+    ResultSetHandle(ConnectionHandle owner, int borrow, ResultSet raw, @Nullable StatementHandle<?> statement) {
+        super(owner, borrow, raw);
         this.statement = statement;
     }
 
     @Override
     public final @Nullable Statement getStatement() throws SQLException {
         try {
-            Statement drivers = peek().getStatement();
-            return statement != null || drivers == null ? statement : new ForwardingStatement(owner, loan(), drivers);
+            Statement drivers = requireLive().getStatement();
+            return statement != null || drivers == null
+                    ? statement
+                    : new ForwardingStatement(owner, borrowNumber(), drivers);
         } catch (SQLException e) {
             throw failIfLive(e);
         }

@@ -1,6 +1,6 @@
 package io.cpool.jdbc.internal.handle;
 
-import io.cpool.jdbc.internal.session.Property;
+import io.cpool.jdbc.internal.session.JdbcProperty;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
 import java.sql.Connection;
@@ -10,14 +10,14 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** What a borrower's statement does besides forwarding. */
-abstract class StatementHandle<S extends Statement> extends Child<S> implements Statement {
+abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> implements Statement {
     /** Those of the text that it was prepared with. */
     private final Effects prepared;
 
     private boolean closesOnCompletion;
 
-    StatementHandle(ConnectionHandle owner, int loan, S raw, Effects prepared) {
-        super(owner, loan, raw);
+    StatementHandle(ConnectionHandle owner, int borrow, S raw, Effects prepared) {
+        super(owner, borrow, raw);
         this.prepared = prepared;
     }
 
@@ -26,34 +26,34 @@ abstract class StatementHandle<S extends Statement> extends Child<S> implements 
     }
 
     final Effects effects(String sql) {
-        return owner.session.read(sql, false);
+        return owner.session.effectsOf(sql, false);
     }
 
     /** Comes after {@link #enter}, for a call that runs the statement. */
-    final S running(Effects effects, Overwrite expected) throws SQLException {
-        owner.session.running(effects, expected);
+    final S beforeExecute(Effects effects, Overwrite expected) throws SQLException {
+        owner.session.beforeExecute(effects, expected);
         return raw;
     }
 
-    final void ran(Effects effects) throws SQLException {
+    final void afterExecute(Effects effects) throws SQLException {
         if (effects.leavesNothing() && !effects.writes()) {
             return;
         }
         if (!effects.functions().isEmpty()) {
-            owner.session.called(effects, raw);
+            owner.session.afterFunctionCall(effects, raw);
         }
-        owner.session.ran(effects);
+        owner.session.afterExecute(effects);
     }
 
     /** The same for a batch, which may be empty, and so overwrites nothing for sure. */
-    final S runningBatch() throws SQLException {
-        ready();
-        return running(prepared, Overwrite.NO);
+    final S beforeBatch() throws SQLException {
+        beforeWork();
+        return beforeExecute(prepared, Overwrite.NO);
     }
 
     @Override
     final @Nullable ResultSet results(@Nullable ResultSet value) {
-        return value == null ? null : new ForwardingResultSet(owner, loan(), value, this);
+        return value == null ? null : new ForwardingResultSet(owner, borrowNumber(), value, this);
     }
 
     /** Stops tracking a statement that the driver closed along with its results. */
@@ -68,8 +68,8 @@ abstract class StatementHandle<S extends Statement> extends Child<S> implements 
         enter();
         try {
             Effects effects = effects(sql);
-            ready().addBatch(sql);
-            running(effects, Overwrite.NO);
+            beforeWork().addBatch(sql);
+            beforeExecute(effects, Overwrite.NO);
         } catch (SQLException e) {
             throw fail(e);
         } finally {
@@ -79,7 +79,7 @@ abstract class StatementHandle<S extends Statement> extends Child<S> implements 
 
     @Override
     public final Connection getConnection() throws SQLException {
-        peek();
+        requireLive();
         return owner;
     }
 
@@ -89,7 +89,7 @@ abstract class StatementHandle<S extends Statement> extends Child<S> implements 
         try {
             raw.setQueryTimeout(seconds);
             if (owner.session.dialect.keepsQueryTimeout()) {
-                owner.session.changed(Property.QUERY_TIMEOUT, seconds);
+                owner.session.changed(JdbcProperty.QUERY_TIMEOUT, seconds);
             }
         } catch (SQLException e) {
             throw fail(e);
@@ -101,7 +101,7 @@ abstract class StatementHandle<S extends Statement> extends Child<S> implements 
     @Override
     public final void closeOnCompletion() throws SQLException {
         try {
-            peek().closeOnCompletion();
+            requireLive().closeOnCompletion();
             closesOnCompletion = true;
         } catch (SQLException e) {
             throw failIfLive(e);

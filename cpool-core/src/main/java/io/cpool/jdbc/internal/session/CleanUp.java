@@ -6,7 +6,7 @@ import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.Baseline;
 import io.cpool.jdbc.internal.dialect.Dialects;
-import io.cpool.jdbc.internal.dialect.Leftovers;
+import io.cpool.jdbc.internal.dialect.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
-/** Undoes what one borrower left in a {@link Session}, after the loan has ended. */
+/** Undoes what one borrower left in a {@link Session}, after the borrow has ended. */
 public final class CleanUp {
     /** Listing locks is dear on a busy server. So after its first few, only this share of full resets looks for one. */
     private static final int ONE_IN = 250;
 
     private static final int ALWAYS_LOOKED_AT = 20;
     private static final long POLL_NANOS = 200_000;
-    private static final Property[] PROPERTIES = Property.values();
+    private static final JdbcProperty[] PROPERTIES = JdbcProperty.values();
 
     private final Session session;
     private final Sessions shared;
@@ -51,10 +51,10 @@ public final class CleanUp {
                 || session.autoCommit != session.firstAutoCommit
                 || isInTransaction(session)
                 || hasLostTrack(session)
-                || (session.worked && session.shared.setUp.sessionReset() == SessionReset.ALWAYS)) {
+                || (session.worked && session.shared.options.sessionReset() == SessionReset.ALWAYS)) {
             return false;
         }
-        Changes changes = session.changes;
+        SessionChanges changes = session.changes;
         if (changes != null && !(changes.isOnlySettings() && defer(session, changes.settings))) {
             return false;
         }
@@ -79,14 +79,14 @@ public final class CleanUp {
         if (settings.isEmpty()) {
             return true;
         }
-        if (!session.firstAutoCommit || session.failed || !session.baseline.isDirect() || !session.canWait(settings)) {
+        if (!session.firstAutoCommit || session.failed || !session.baseline.isDirect() || !session.canDefer(settings)) {
             return false;
         }
         if (session.deferred == null) {
-            session.deferred = new Deferred();
+            session.deferred = new DeferredSettings();
         }
         // Borrowers that only ever overwrite other names must not pile them up.
-        if (session.deferred.settings().size() > Changes.MOST_NAMES) {
+        if (session.deferred.settings().size() > SessionChanges.MOST_NAMES) {
             return false;
         }
         session.deferred.add(settings);
@@ -119,20 +119,20 @@ public final class CleanUp {
     public boolean isBoundedByNetworkTimeout() {
         if (session.isUnfinished()
                 || !baseline.isDirect()
-                || !(session.first[Property.NETWORK_TIMEOUT.index] instanceof Integer)) {
+                || !(session.first[JdbcProperty.NETWORK_TIMEOUT.index] instanceof Integer)) {
             return false;
         }
-        Changes changes = session.changes;
+        SessionChanges changes = session.changes;
         if (changes == null || !changes.unwrapped) {
             return true;
         }
-        session.checkTripwire(changes);
+        session.checkBypass(changes);
         return !changes.bypassed && changes.sql == 0 && session.autoCommit;
     }
 
     /** Runs it on this thread, which saves two thread switches, and gives up on a server that is silent this long. */
     public void run(int silenceMillis) throws SQLException {
-        int first = (Integer) session.first[Property.NETWORK_TIMEOUT.index];
+        int first = (Integer) session.first[JdbcProperty.NETWORK_TIMEOUT.index];
         boolean interrupted = Thread.interrupted(); // It would close a virtual thread's socket.
         try {
             onThisThread = true;
@@ -153,10 +153,10 @@ public final class CleanUp {
      */
     public void run() throws SQLException {
         boolean wereOpen = closeStatements();
-        Changes changes = session.changes != null ? session.changes : new Changes();
+        SessionChanges changes = session.changes != null ? session.changes : new SessionChanges();
         // An open statement can make the commit of another fail, even in auto-commit mode.
         changes.sql |= (wereOpen && session.failed) || hasLostTrack(session) ? Change.TRANSACTION : 0;
-        widen(changes);
+        addUnseenChanges(changes);
         boolean rolledBack = false;
         try {
             rollBack(changes);
@@ -166,7 +166,7 @@ public final class CleanUp {
             if (!baseline.isTheDatabase()) {
                 shared.replaced(String.valueOf(e.getMessage()));
                 if (rolledBack) {
-                    closeEarly();
+                    closeNow();
                 }
                 throw e;
             }
@@ -184,7 +184,7 @@ public final class CleanUp {
         shared.did(Undo.STATEMENTS);
         closeAll(session.unfinished);
         // This is rare, and a wake-up would cost every call a fence. The abort at the time limit ends the wait.
-        while (session.isInCall() || session.unfinished.stream().anyMatch(Unfinished::isInCall)) {
+        while (session.isInCall() || session.unfinished.stream().anyMatch(UnfinishedBorrow::isInCall)) {
             if (session.endsByAbort && raw.isClosed()) {
                 throw new SQLTimeoutException("Another thread is still inside a call on the connection", "HYT00");
             }
@@ -197,11 +197,11 @@ public final class CleanUp {
         return true;
     }
 
-    private static void closeAll(List<Unfinished> loans) throws SQLException {
+    private static void closeAll(List<UnfinishedBorrow> borrows) throws SQLException {
         try {
-            for (Unfinished loan : loans) {
-                for (AutoCloseable child : loan.takeOpenChildren()) {
-                    child.close();
+            for (UnfinishedBorrow borrow : borrows) {
+                for (AutoCloseable object : borrow.takeOpenObjects()) {
+                    object.close();
                 }
             }
         } catch (Exception e) {
@@ -210,16 +210,16 @@ public final class CleanUp {
     }
 
     /** Adds what may have happened out of sight. */
-    private void widen(Changes changes) {
-        SessionReset mode = shared.setUp.sessionReset();
-        session.checkTripwire(changes);
+    private void addUnseenChanges(SessionChanges changes) {
+        SessionReset mode = shared.options.sessionReset();
+        session.checkBypass(changes);
         if (changes.bypassed) {
             changes.sql |= Change.TRANSACTION;
             changes.sql |=
                     mode != SessionReset.NEVER && baseline.undoesUnseenSql() ? Change.ANYTHING | Change.PREPARED : 0;
-            for (Property property : PROPERTIES) {
+            for (JdbcProperty property : PROPERTIES) {
                 String setting = session.settingOf(property);
-                changes.settings = Changes.union(changes.settings, setting == null ? Set.of() : Set.of(setting));
+                changes.settings = SessionChanges.union(changes.settings, setting == null ? Set.of() : Set.of(setting));
             }
         }
         if (mode == SessionReset.ALWAYS && (session.worked || changes.unwrapped)) {
@@ -230,17 +230,17 @@ public final class CleanUp {
         }
     }
 
-    private void rollBack(Changes changes) throws SQLException {
+    private void rollBack(SessionChanges changes) throws SQLException {
         if (changes.has(Change.TRANSACTION)) {
             baseline.rollBack(changes.has(Change.ANYTHING));
             shared.did(Undo.ROLLBACK);
         } else if (changes.unwrapped ? !raw.getAutoCommit() : isInTransaction(session)) {
-            baseline.rollBackKnown();
+            baseline.rollBackJdbcTransaction();
             shared.did(Undo.ROLLBACK);
         }
     }
 
-    private void undo(Changes changes) throws SQLException {
+    private void undo(SessionChanges changes) throws SQLException {
         if (changes.unreachable || changes.has(Change.IRREVERSIBLE)) {
             throw new NotReusableException("its borrower changed the session in a way that cannot be undone");
         }
@@ -263,15 +263,15 @@ public final class CleanUp {
         }
     }
 
-    private void restoreProperties(Changes changes) throws SQLException {
+    private void restoreProperties(SessionChanges changes) throws SQLException {
         int seen = session.properties
-                | (changes.has(Change.ISOLATION) ? Property.ISOLATION.bit : 0)
-                | (changes.has(Change.SCHEMA) ? Property.SCHEMA.bit : 0);
+                | (changes.has(Change.ISOLATION) ? JdbcProperty.ISOLATION.bit : 0)
+                | (changes.has(Change.SCHEMA) ? JdbcProperty.SCHEMA.bit : 0);
         boolean any = false;
-        for (Property property : PROPERTIES) {
+        for (JdbcProperty property : PROPERTIES) {
             boolean possibly = changes.bypassed || (changes.unwrapped && property.isLocal());
             boolean changed = (seen & property.bit) != 0;
-            if ((changed || possibly) && !(onThisThread && property == Property.NETWORK_TIMEOUT)) {
+            if ((changed || possibly) && !(onThisThread && property == JdbcProperty.NETWORK_TIMEOUT)) {
                 any |= property.restore(raw, session.first[property.index], changed);
             }
         }
@@ -283,28 +283,28 @@ public final class CleanUp {
         }
     }
 
-    private void restoreSession(Changes changes) throws SQLException {
+    private void restoreSession(SessionChanges changes) throws SQLException {
         if (!changes.has(Change.ANYTHING) && calledUsersFunction(changes)) {
             baseline.expectFunctions();
-            changes.sql |= changes.unvouchedCalls == 0 ? Change.UNREPORTED : Change.ANYTHING;
+            changes.sql |= changes.unconfirmedCalls == 0 ? Change.UNREPORTED : Change.ANYTHING;
         }
         if (!changes.has(Change.SESSION) && defer(session, changes.settings)) {
             return;
         }
         Set<String> earlier = session.deferred == null ? Set.of() : session.deferred.take();
-        Leftovers left = new Leftovers(
+        UndoRequest request = new UndoRequest(
                 changes.sql & Change.SESSION,
-                Changes.union(changes.settings, earlier),
+                SessionChanges.union(changes.settings, earlier),
                 looksForLocks(changes),
                 shared::lockFound);
         if (changes.elsewhere != null) {
-            undoElsewhere(changes.elsewhere, left);
+            undoElsewhere(changes.elsewhere, request);
         }
-        requireSession(session.firstPhysical);
-        shared.did(baseline.undo(left));
+        requireSession(session.firstServerSession);
+        shared.did(baseline.undo(request));
     }
 
-    private boolean calledUsersFunction(Changes changes) throws SQLException {
+    private boolean calledUsersFunction(SessionChanges changes) throws SQLException {
         if (changes.calledFunction || changes.unknownFunctions.isEmpty()) {
             return changes.calledFunction;
         }
@@ -313,7 +313,7 @@ public final class CleanUp {
                 || shared.routines.anyCounts(changes.unknownFunctions, baseline, !session.failed);
     }
 
-    private boolean looksForLocks(Changes changes) {
+    private boolean looksForLocks(SessionChanges changes) {
         return !shared.hasReportedLock()
                 && (changes.has(Change.LOCKS)
                         || shared.count(Undo.SESSION) < ALWAYS_LOOKED_AT
@@ -321,26 +321,26 @@ public final class CleanUp {
     }
 
     /** A wrapper that splits reads from writes keeps a session for each, and read-only chooses between them. */
-    private void undoElsewhere(Object other, Leftovers left) throws SQLException {
-        boolean readOnly = Boolean.TRUE.equals(session.first[Property.READ_ONLY.index]);
-        if (!baseline.fitsOtherSessions(left)) {
+    private void undoElsewhere(Object other, UndoRequest request) throws SQLException {
+        boolean readOnly = Boolean.TRUE.equals(session.first[JdbcProperty.READ_ONLY.index]);
+        if (!baseline.fitsOtherSessions(request)) {
             throw new NotReusableException("its borrower changed a second server session behind the driver");
         }
         raw.setReadOnly(!readOnly);
         requireSession(other);
-        shared.did(baseline.undo(left));
+        shared.did(baseline.undo(request));
         raw.setReadOnly(readOnly);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void requireSession(Object physical) throws SQLException {
-        if (!baseline.isDirect() && baseline.physical() != physical) {
+    private void requireSession(Object serverSession) throws SQLException {
+        if (!baseline.isDirect() && baseline.serverSession() != serverSession) {
             throw new NotReusableException("the driver has moved to another server session");
         }
     }
 
     /** The pool would close it in the background, but its locks must be gone when the borrower's close returns. */
-    private void closeEarly() throws SQLException {
+    private void closeNow() throws SQLException {
         try {
             baseline.unlock(shared::lockFound);
         } catch (SQLException olderServer) {

@@ -5,12 +5,13 @@ import io.cpool.jdbc.ErrorClassifier.Verdict;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.Baseline;
+import io.cpool.jdbc.internal.dialect.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.Dialect;
 import io.cpool.jdbc.internal.dialect.Dialects;
-import io.cpool.jdbc.internal.dialect.Origin;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
+import io.cpool.jdbc.internal.sql.EffectsCache;
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -37,11 +38,11 @@ public final class Session {
     final Sessions shared;
     final Baseline baseline;
     final int generation;
-    final Object firstPhysical;
+    final Object firstServerSession;
     final boolean firstAutoCommit;
 
-    /** Each {@link Property} as it was after set-up. */
-    final Object[] first = new Object[Property.values().length];
+    /** Each {@link JdbcProperty} as it was after set-up. */
+    final Object[] first = new Object[JdbcProperty.values().length];
 
     private final Grammar plainGrammar;
     private final Grammar preparedGrammar;
@@ -61,13 +62,13 @@ public final class Session {
     int properties;
 
     @Nullable
-    Changes changes;
+    SessionChanges changes;
 
     @Nullable
-    Deferred deferred;
+    DeferredSettings deferred;
 
-    /** Written under this session's lock. A close that lost a race may add to it during a later loan. */
-    volatile List<Unfinished> unfinished = List.of();
+    /** Written under this session's lock. A close that lost a race may add to it during a later borrow. */
+    volatile List<UnfinishedBorrow> unfinished = List.of();
 
     /** Counts the running calls that their handles do not. */
     private volatile int calls;
@@ -100,27 +101,29 @@ public final class Session {
         this.raw = raw;
         this.shared = shared;
         this.generation = generation;
-        SetUp setUp = shared.setUp;
+        SessionOptions options = shared.options;
         Dialect found = Dialects.of(raw);
         dialect = found;
-        firstAutoCommit = setUp.autoCommit() != null ? setUp.autoCommit() : raw.getAutoCommit();
+        firstAutoCommit = options.autoCommit() != null ? options.autoCommit() : raw.getAutoCommit();
         autoCommit = firstAutoCommit;
         ensureAutoCommit(true); // So that set-up is committed, and leaves no transaction open.
-        setUp.callSetters(raw);
+        options.callSetters(raw);
         baseline = dialect.open(
-                raw, new Origin(foreign, setUp.initSql(), again -> setUp.init(raw, found, again), shared.variables));
+                raw,
+                new ConnectionSetUp(
+                        foreign, options.initSql(), again -> options.init(raw, found, again), shared.variables));
 
         plainGrammar = baseline.grammar(false);
         preparedGrammar = baseline.grammar(true);
-        for (Property property : Property.values()) {
+        for (JdbcProperty property : JdbcProperty.values()) {
             boolean asked =
-                    property == Property.QUERY_TIMEOUT ? dialect.keepsQueryTimeout() : !isUndoneByName(property);
-            first[property.index] = asked ? property.read(raw) : Property.UNKNOWN;
+                    property == JdbcProperty.QUERY_TIMEOUT ? dialect.keepsQueryTimeout() : !isUndoneByName(property);
+            first[property.index] = asked ? property.read(raw) : JdbcProperty.UNKNOWN;
         }
         if (limited) {
-            first[Property.NETWORK_TIMEOUT.index] = 0;
+            first[JdbcProperty.NETWORK_TIMEOUT.index] = 0;
         }
-        firstPhysical = baseline.physical();
+        firstServerSession = baseline.serverSession();
         ensureAutoCommit(firstAutoCommit);
         if (baseline.wasWritable()) {
             shared.failovers.provedWritable(generation);
@@ -148,32 +151,32 @@ public final class Session {
     }
 
     /** Comes first in each call that may reach the server. */
-    public void entered() {
+    public void callStarted() {
         touched = true;
         if (changes != null) {
-            checkTripwire(changes);
+            checkBypass(changes);
         }
     }
 
     /** Comes last in it. */
-    public void leaving() {
+    public void callEnding() {
         if (changes != null) {
             afterCall(changes);
         }
     }
 
-    void checkTripwire(Changes made) {
-        if (made.unwrapped && !made.bypassed && baseline.tripwire().isTripped()) {
+    void checkBypass(SessionChanges made) {
+        if (made.unwrapped && !made.bypassed && baseline.trafficDetector().sawTraffic()) {
             made.bypassed = true;
         }
     }
 
-    private void afterCall(Changes made) {
+    private void afterCall(SessionChanges made) {
         if (deferred != null) {
             deferred.endOverwrite();
         }
         if (made.unwrapped && !made.bypassed) {
-            baseline.tripwire().arm(); // What the pool itself sent has been noted.
+            baseline.trafficDetector().clear(); // What the pool itself sent has been noted.
         }
         if (locating) {
             locating = false;
@@ -182,13 +185,13 @@ public final class Session {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private void locate(Changes made) {
+    private void locate(SessionChanges made) {
         try {
-            Object physical = baseline.physical();
-            if (physical != firstPhysical) {
-                made.unreachable |= made.elsewhere != null && made.elsewhere != physical;
-                made.elsewhere = physical;
-                made.bypassed |= made.unwrapped; // The tripwire is on the first one.
+            Object serverSession = baseline.serverSession();
+            if (serverSession != firstServerSession) {
+                made.unreachable |= made.elsewhere != null && made.elsewhere != serverSession;
+                made.elsewhere = serverSession;
+                made.bypassed |= made.unwrapped; // The traffic detector is on the first one.
             }
         } catch (SQLException | RuntimeException e) {
             made.unreachable = true;
@@ -196,9 +199,9 @@ public final class Session {
     }
 
     /** Returns what a text may leave behind that the pool is to undo. */
-    public Effects read(@Nullable String sql, boolean prepared) {
-        Effects effects = Readings.of(sql, prepared ? preparedGrammar : plainGrammar);
-        if (effects.leavesNothing() || shared.setUp.sessionReset() != SessionReset.NEVER) {
+    public Effects effectsOf(@Nullable String sql, boolean prepared) {
+        Effects effects = EffectsCache.of(sql, prepared ? preparedGrammar : plainGrammar);
+        if (effects.leavesNothing() || shared.options.sessionReset() != SessionReset.NEVER) {
             return effects;
         }
         boolean calls =
@@ -208,25 +211,25 @@ public final class Session {
     }
 
     /** Comes before anything that could see a setting. */
-    public void catchUp() throws SQLException {
-        Deferred earlier = deferred;
+    public void undoDeferred() throws SQLException {
+        DeferredSettings earlier = deferred;
         try {
             if (earlier != null && !earlier.settings().isEmpty() && earlier.restore(baseline)) {
                 shared.did(Undo.SETTINGS);
             }
         } catch (SQLException | NotReusableException e) {
-            broke("an earlier borrower's setting could not be put back");
+            markBroken("an earlier borrower's setting could not be put back");
             throw e instanceof SQLException error ? error : new SQLNonTransientConnectionException(broken, "08000", e);
         }
     }
 
     /** Comes before a statement is made. Its effects are null if it has no text yet. */
-    public void preparing(@Nullable Effects effects) throws SQLException {
-        working();
+    public void beforePrepare(@Nullable Effects effects) throws SQLException {
+        noteWork();
         if (deferred != null
                 && ((effects != null && effects.overwrite() == Overwrite.NO)
                         || deferred.settings().contains(Baseline.CATALOG))) {
-            catchUp();
+            undoDeferred();
         }
         if (effects != null && (effects.changes() & Change.ANY_SETTING) != 0) {
             note(effects); // SQLite runs a PRAGMA as it prepares it.
@@ -234,43 +237,43 @@ public final class Session {
     }
 
     /** Comes before a statement runs, by a method that expects this kind of answer, or with NO either. */
-    public void running(Effects effects, Overwrite expected) throws SQLException {
-        working();
+    public void beforeExecute(Effects effects, Overwrite expected) throws SQLException {
+        noteWork();
         if (!effects.leavesNothing()) {
             note(effects);
         }
-        Deferred earlier = deferred;
+        DeferredSettings earlier = deferred;
         if (earlier == null || earlier.settings().isEmpty()) {
             return;
         }
-        // Anything that starts a transaction catches up first, so an overwrite cannot be rolled back.
+        // Anything that starts a transaction has them undone first, so an overwrite cannot be rolled back.
         if (effects.overwrite() != Overwrite.NO
                 && (expected == Overwrite.NO || expected == effects.overwrite())
-                && canWait(effects.settings())) {
+                && canDefer(effects.settings())) {
             earlier.beginOverwrite();
         } else {
-            catchUp();
+            undoDeferred();
         }
     }
 
     /** Comes after a statement that seems to call functions has run without an error. */
-    public synchronized void called(Effects effects, Statement statement) throws SQLException {
+    public synchronized void afterFunctionCall(Effects effects, Statement statement) throws SQLException {
         if (!effects.several() && baseline.reportedNoChange(statement)) {
-            changes().unvouchedCalls--;
+            changes().unconfirmedCalls--;
         }
     }
 
     /** Comes after a statement has run without an error. */
-    public void ran(Effects effects) {
+    public void afterExecute(Effects effects) {
         wrote |= effects.writes();
         if (deferred != null && deferred.overwritten(effects.settings())) {
             shared.did(Undo.OVERWRITTEN);
         }
     }
 
-    boolean canWait(Set<String> settings) {
+    boolean canDefer(Set<String> settings) {
         for (String setting : settings) {
-            if (!baseline.canWait(setting)) {
+            if (!baseline.canDefer(setting)) {
                 return false;
             }
         }
@@ -283,14 +286,14 @@ public final class Session {
         locating = !baseline.isDirect();
     }
 
-    synchronized Changes changes() {
+    synchronized SessionChanges changes() {
         if (changes == null) {
-            changes = new Changes();
+            changes = new SessionChanges();
         }
         return changes;
     }
 
-    public void working() {
+    public void noteWork() {
         worked = true;
         uncommitted = true;
     }
@@ -307,19 +310,19 @@ public final class Session {
     }
 
     /** Returns the setting that a setter changes, if the dialect undoes it as one. */
-    public @Nullable String settingOf(Property property) {
-        return property == Property.SCHEMA
+    public @Nullable String settingOf(JdbcProperty property) {
+        return property == JdbcProperty.SCHEMA
                 ? baseline.schemaSetting()
-                : property == Property.CATALOG ? baseline.catalogSetting() : null;
+                : property == JdbcProperty.CATALOG ? baseline.catalogSetting() : null;
     }
 
     /** A wrapper may repeat a setter on its other sessions, so there it is also put back by the setter. */
-    private boolean isUndoneByName(Property property) {
+    private boolean isUndoneByName(JdbcProperty property) {
         return settingOf(property) != null && baseline.isDirect();
     }
 
     /** Notes that a setter was called. A null value is one that is not known. */
-    public synchronized void changed(Property property, @Nullable Object value) {
+    public synchronized void changed(JdbcProperty property, @Nullable Object value) {
         if (isUndoneByName(property)) {
             return;
         }
@@ -344,12 +347,12 @@ public final class Session {
         changes().unreachable = true;
     }
 
-    public synchronized void unfinished(Unfinished loan) {
-        unfinished = Stream.concat(unfinished.stream(), Stream.of(loan)).toList();
+    public synchronized void unfinished(UnfinishedBorrow borrow) {
+        unfinished = Stream.concat(unfinished.stream(), Stream.of(borrow)).toList();
     }
 
-    synchronized List<Unfinished> takeUnfinished() {
-        List<Unfinished> all = unfinished;
+    synchronized List<UnfinishedBorrow> takeUnfinished() {
+        List<UnfinishedBorrow> all = unfinished;
         unfinished = List.of();
         return all;
     }
@@ -359,7 +362,7 @@ public final class Session {
         return calls != 0 || !unfinished.isEmpty();
     }
 
-    public void broke(String why) {
+    public void markBroken(String why) {
         broken = why;
     }
 
@@ -374,13 +377,13 @@ public final class Session {
         try {
             verdict = raw.isClosed()
                     ? Verdict.FATAL
-                    : shared.setUp.errorClassifier().classify(error);
+                    : shared.options.errorClassifier().classify(error);
         } catch (SQLException | RuntimeException e) {
             verdict = Verdict.FATAL;
         }
         if (verdict == Verdict.FATAL) {
             // Not the message, which may quote the borrower's data.
-            broke("its holder got a fatal error, SQLState " + error.getSQLState());
+            markBroken("its holder got a fatal error, SQLState " + error.getSQLState());
         }
         if (verdict != Verdict.READ_ONLY || askedReadOnly()) {
             return false;
@@ -393,14 +396,14 @@ public final class Session {
     }
 
     private boolean askedReadOnly() {
-        boolean flipped = (properties & Property.READ_ONLY.bit) != 0;
-        return Boolean.TRUE.equals(first[Property.READ_ONLY.index]) != flipped
+        boolean flipped = (properties & JdbcProperty.READ_ONLY.bit) != 0;
+        return Boolean.TRUE.equals(first[JdbcProperty.READ_ONLY.index]) != flipped
                 || (changes != null && changes.has(Change.ASKS_READ_ONLY))
-                || (Readings.of(shared.setUp.initSql(), plainGrammar).changes() & Change.ASKS_READ_ONLY) != 0;
+                || (EffectsCache.of(shared.options.initSql(), plainGrammar).changes() & Change.ASKS_READ_ONLY) != 0;
     }
 
     /** Returns why the connection, and perhaps the others too, must not be lent again, or null. */
-    public @Nullable String unfit() {
+    public @Nullable String whyUnfit() {
         return generation != shared.failovers.generation() ? "the server has become read-only" : broken;
     }
 

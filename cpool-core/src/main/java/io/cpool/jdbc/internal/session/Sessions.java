@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class Sessions {
     private static final Logger LOG = LoggerFactory.getLogger("io.cpool.jdbc");
 
-    final SetUp setUp;
+    final SessionOptions options;
     final Routines routines;
     final Failovers failovers;
     final Set<String> variables = ConcurrentHashMap.newKeySet();
@@ -27,10 +27,10 @@ public final class Sessions {
     private final AtomicBoolean replacementReported = new AtomicBoolean();
 
     /** The address names the database in the log, so it must hold no secret. */
-    public Sessions(SetUp setUp, String address, LongSupplier nanoClock) {
-        this.setUp = setUp;
+    public Sessions(SessionOptions options, String address, LongSupplier nanoClock) {
+        this.options = options;
         this.address = address;
-        routines = new Routines(setUp.harmlessRoutines());
+        routines = new Routines(options.harmlessRoutines());
         failovers = new Failovers(nanoClock);
         for (Undo kind : Undo.values()) {
             counts.put(kind, new LongAdder());

@@ -13,14 +13,14 @@ public final class Upkeep {
     private Upkeep() {}
 
     public static boolean probe(Session session, int seconds) throws SQLException {
-        String testQuery = session.shared.setUp.testQuery();
-        if (session.unfit() != null) {
+        String testQuery = session.shared.options.testQuery();
+        if (session.whyUnfit() != null) {
             return false;
         }
         if (testQuery == null) {
             return session.raw.isValid(seconds);
         }
-        session.catchUp();
+        session.undoDeferred();
         Sql.execute(session.raw, testQuery);
         // A SingleConnection is probed while its worker keeps it, perhaps in the middle of a transaction.
         if (!session.autoCommit && !mayHoldWork(session)) {
@@ -85,7 +85,7 @@ public final class Upkeep {
     }
 
     private static boolean mayHoldWork(Session session) {
-        Changes changes = session.changes;
+        SessionChanges changes = session.changes;
         return (session.uncommitted && !session.autoCommit)
                 || (changes != null && (changes.unwrapped || changes.has(Change.TRANSACTION)));
     }

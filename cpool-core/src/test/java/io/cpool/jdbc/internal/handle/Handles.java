@@ -9,6 +9,6 @@ public final class Handles {
         if (value instanceof ConnectionHandle handle) {
             return handle.session.raw;
         }
-        return value instanceof Child<?> child ? child.raw : value;
+        return value instanceof JdbcObjectHandle<?> object ? object.raw : value;
     }
 }

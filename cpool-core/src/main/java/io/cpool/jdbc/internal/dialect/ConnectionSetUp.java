@@ -12,7 +12,7 @@ import java.util.Set;
  * @param variables the variables that borrowers have set, on any of the factory's connections. Servers do not list
  *     them, so their first values are asked for by name
  */
-public record Origin(boolean foreign, String initSql, Init init, Set<String> variables) {
+public record ConnectionSetUp(boolean foreign, String initSql, Init init, Set<String> variables) {
     private static final int MOST_VARIABLES = 256;
 
     /** Runs the init SQL, for the first time or again. */

@@ -1,7 +1,7 @@
 package io.cpool.jdbc.internal.handle;
 
 import io.cpool.jdbc.internal.session.Session;
-import io.cpool.jdbc.internal.session.Unfinished;
+import io.cpool.jdbc.internal.session.UnfinishedBorrow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
@@ -12,23 +12,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits calls while a loan lasts, and knows which calls and statements are unfinished when it ends.
+ * Admits calls while a borrow lasts, and knows which calls and statements are unfinished when it ends.
  *
- * <p>Race: a call marks itself and then checks the loan, while a close ends the loan and then looks for marks. So either
+ * <p>Race: a call marks itself and then checks the borrow, while a close ends the borrow and then looks for marks. So either
  * the call is refused, or the clean-up waits for it. That takes a fence on both sides, which would double the cost of a
  * statement. So the borrowing thread marks its calls without one, since it cannot race with its own close, and only
  * other threads pay.
  */
-abstract class LoanGate implements Unfinished {
+abstract class BorrowGate implements UnfinishedBorrow {
     static final int CLOSED = -1;
 
-    private static final VarHandle LOAN;
+    private static final VarHandle BORROW;
     private static final VarHandle BORROWERS_CALLS;
 
     static {
         try {
-            LOAN = MethodHandles.lookup().findVarHandle(LoanGate.class, "loan", int.class);
-            BORROWERS_CALLS = MethodHandles.lookup().findVarHandle(LoanGate.class, "borrowersCalls", int.class);
+            BORROW = MethodHandles.lookup().findVarHandle(BorrowGate.class, "borrow", int.class);
+            BORROWERS_CALLS = MethodHandles.lookup().findVarHandle(BorrowGate.class, "borrowersCalls", int.class);
         } catch (ReflectiveOperationException e) {
             throw new ExceptionInInitializerError(e);
         }
@@ -39,8 +39,8 @@ abstract class LoanGate implements Unfinished {
     /** Null if every thread counts its calls in the session, with a fence. */
     private final @Nullable Thread borrower;
 
-    /** Numbers the loans, so that children of an earlier one are dead. */
-    private int loan;
+    /** Numbers the borrows, so that the objects of an earlier one are dead. */
+    private int borrow;
 
     @SuppressWarnings("UnusedVariable") // It is read through its VarHandle.
     private int borrowersCalls;
@@ -48,42 +48,42 @@ abstract class LoanGate implements Unfinished {
     private boolean closedElsewhere;
 
     // One open statement at a time is the rule, and costs no lock. If two threads race for this slot, the loser's
-    // statement still dies with the loan, but the driver frees it only with the connection.
-    private @Nullable Child<? extends AutoCloseable> firstOpen;
+    // statement still dies with the borrow, but the driver frees it only with the connection.
+    private @Nullable JdbcObjectHandle<? extends AutoCloseable> firstOpen;
 
     /** Guarded by this. */
-    private @Nullable Set<Child<? extends AutoCloseable>> moreOpen;
+    private @Nullable Set<JdbcObjectHandle<? extends AutoCloseable>> moreOpen;
 
-    LoanGate(Session session, @Nullable Thread borrower) {
+    BorrowGate(Session session, @Nullable Thread borrower) {
         this.session = session;
         this.borrower = borrower;
     }
 
-    final int loan() {
-        return loan;
+    final int borrowNumber() {
+        return borrow;
     }
 
     final boolean isLive(int number) {
-        return number == loan && number != CLOSED;
+        return number == borrow && number != CLOSED;
     }
 
     /** Starts a call that may reach the server. {@link #leave} must follow. */
     final void enter(int number) throws SQLException {
         if (borrower == Thread.currentThread()) {
             borrowersCalls++;
-            if (number != (int) LOAN.getOpaque(this) || number == CLOSED) {
+            if (number != (int) BORROW.getOpaque(this) || number == CLOSED) {
                 borrowersCalls--;
                 throw Session.closed();
             }
         } else {
             enterFromElsewhere(number);
         }
-        session.entered();
+        session.callStarted();
     }
 
     private void enterFromElsewhere(int number) throws SQLException {
         session.countCall(1);
-        if (number != (int) LOAN.getVolatile(this) || number == CLOSED) {
+        if (number != (int) BORROW.getVolatile(this) || number == CLOSED) {
             session.countCall(-1);
             throw Session.closed();
         }
@@ -91,7 +91,7 @@ abstract class LoanGate implements Unfinished {
 
     final void leave() {
         try {
-            session.leaving();
+            session.callEnding();
         } finally {
             if (borrower == Thread.currentThread()) {
                 borrowersCalls--;
@@ -102,15 +102,15 @@ abstract class LoanGate implements Unfinished {
     }
 
     private void leaveFromElsewhere() {
-        if (loan == CLOSED) {
+        if (borrow == CLOSED) {
             session.unfinished(this); // The close could not see the statement that this call may have made.
         }
         session.countCall(-1);
     }
 
-    /** Ends the only loan of a DataSource's handle. The release that follows is the fence. */
-    final void endOnlyLoan() {
-        LOAN.setOpaque(this, CLOSED);
+    /** Ends the only borrow of a DataSource's handle. The release that follows is the fence. */
+    final void endOnlyBorrow() {
+        BORROW.setOpaque(this, CLOSED);
         if (borrower != null && borrower != Thread.currentThread()) {
             closedElsewhere = true;
             session.changedHands(); // This is slow, so this connection's later borrowers bring their own fence.
@@ -127,9 +127,9 @@ abstract class LoanGate implements Unfinished {
         StackTraceElement[] unused = other.getStackTrace();
     }
 
-    /** Ends a loan of the handle that serves many. */
-    final void endLoan(boolean forGood) {
-        LOAN.setVolatile(this, forGood || loan == CLOSED ? CLOSED : (loan + 1) & Integer.MAX_VALUE);
+    /** Ends a borrow of the handle that serves many. */
+    final void endBorrow(boolean forGood) {
+        BORROW.setVolatile(this, forGood || borrow == CLOSED ? CLOSED : (borrow + 1) & Integer.MAX_VALUE);
         if (session.isInCall() || firstOpen != null || moreOpen != null) {
             session.unfinished(this);
         }
@@ -144,46 +144,46 @@ abstract class LoanGate implements Unfinished {
         return inCall;
     }
 
-    final <C extends Child<? extends AutoCloseable>> C track(C child) {
+    final <C extends JdbcObjectHandle<? extends AutoCloseable>> C track(C object) {
         if (firstOpen == null) {
-            firstOpen = child;
+            firstOpen = object;
         } else {
-            trackAnother(child);
+            trackAnother(object);
         }
-        return child;
+        return object;
     }
 
-    private synchronized void trackAnother(Child<? extends AutoCloseable> child) {
+    private synchronized void trackAnother(JdbcObjectHandle<? extends AutoCloseable> object) {
         if (moreOpen == null) {
             moreOpen = new HashSet<>();
         }
-        moreOpen.add(child);
+        moreOpen.add(object);
     }
 
-    final void untrack(Child<?> child) {
-        if (firstOpen == child) {
+    final void untrack(JdbcObjectHandle<?> object) {
+        if (firstOpen == object) {
             firstOpen = null;
         } else {
-            untrackAnother(child);
+            untrackAnother(object);
         }
     }
 
-    private synchronized void untrackAnother(Child<?> child) {
-        if (moreOpen != null && moreOpen.remove(child) && moreOpen.isEmpty()) {
+    private synchronized void untrackAnother(JdbcObjectHandle<?> object) {
+        if (moreOpen != null && moreOpen.remove(object) && moreOpen.isEmpty()) {
             moreOpen = null;
         }
     }
 
     @Override
-    public final synchronized List<AutoCloseable> takeOpenChildren() {
+    public final synchronized List<AutoCloseable> takeOpenObjects() {
         List<AutoCloseable> open = new ArrayList<>();
-        Child<? extends AutoCloseable> first = firstOpen;
+        JdbcObjectHandle<? extends AutoCloseable> first = firstOpen;
         if (first != null) {
             open.add(first.raw);
             firstOpen = null;
         }
         if (moreOpen != null) {
-            moreOpen.forEach(child -> open.add(child.raw));
+            moreOpen.forEach(object -> open.add(object.raw));
             moreOpen = null;
         }
         return open;

@@ -15,50 +15,51 @@ import java.sql.Wrapper;
 import java.util.Date;
 import org.jspecify.annotations.Nullable;
 
-/** A driver's object that can reach its connection. It lives as long as the loan that it came from. */
-abstract class Child<D> implements Wrapper {
+/** The handle of a statement, result set, large object or anything else that can reach its connection. It lives as long
+ * as the borrow that it came from. */
+abstract class JdbcObjectHandle<D> implements Wrapper {
     final ConnectionHandle owner;
     final D raw;
-    private final int loan;
+    private final int borrow;
 
-    Child(ConnectionHandle owner, int loan, D raw) {
+    JdbcObjectHandle(ConnectionHandle owner, int borrow, D raw) {
         this.owner = owner;
-        this.loan = loan;
+        this.borrow = borrow;
         this.raw = raw;
     }
 
-    final int loan() {
-        return loan;
+    final int borrowNumber() {
+        return borrow;
     }
 
     final boolean isLive() {
-        return owner.isLive(loan);
+        return owner.isLive(borrow);
     }
 
     /** Guards a call that cannot start a transaction. */
-    final D peek() throws SQLException {
+    final D requireLive() throws SQLException {
         if (!isLive()) {
             throw Session.closed();
         }
         return raw;
     }
 
-    /** Guards a call that changes nothing in the session. A loan that ends meanwhile finds its statement open. */
-    final D open() throws SQLException {
-        D target = peek();
-        owner.session.working();
+    /** Guards a call that changes nothing in the session. A borrow that ends meanwhile finds its statement open. */
+    final D beforeLocalCall() throws SQLException {
+        D target = requireLive();
+        owner.session.noteWork();
         return target;
     }
 
     /** Starts any other call. {@link #leave} must follow. */
     final void enter() throws SQLException {
-        owner.enter(loan);
+        owner.enter(borrow);
     }
 
     /** Comes after {@link #enter}, for a call that could see a setting or start a transaction. */
-    final D ready() throws SQLException {
-        owner.session.catchUp();
-        owner.session.working();
+    final D beforeWork() throws SQLException {
+        owner.session.undoDeferred();
+        owner.session.noteWork();
         return raw;
     }
 
@@ -72,38 +73,38 @@ abstract class Child<D> implements Wrapper {
     }
 
     final SQLException failIfLive(SQLException error) {
-        return owner.failIfLive(loan, error);
+        return owner.failIfLive(borrow, error);
     }
 
     @Override
     public final <T> T unwrap(Class<T> type) throws SQLException {
-        return owner.unwrap(loan, this, raw, type);
+        return owner.unwrap(borrow, this, raw, type);
     }
 
     @Override
     public final boolean isWrapperFor(Class<?> type) throws SQLException {
-        return owner.isWrapperFor(loan, this, raw, type);
+        return owner.isWrapperFor(borrow, this, raw, type);
     }
 
     /** Gives the driver its own object back, since it may cast what it is passed. */
-    @SuppressWarnings("unchecked") // A child implements no JDBC type that its raw object does not.
-    static <T> @Nullable T bare(@Nullable T value) throws SQLException {
-        if (!(value instanceof Child<?> child)) {
+    @SuppressWarnings("unchecked") // A handle implements no JDBC type that its raw object does not.
+    static <T> @Nullable T toDriverObject(@Nullable T value) throws SQLException {
+        if (!(value instanceof JdbcObjectHandle<?> handle)) {
             return value;
         }
-        if (!child.isLive()) {
+        if (!handle.isLive()) {
             // Not class 08: nothing is wrong with the connection that it is passed to.
             throw new SQLException("The value came from a connection that has gone back to the pool", "HY010");
         }
-        return (T) child.raw;
+        return (T) handle.raw;
     }
 
-    static Object @Nullable [] bareAll(Object @Nullable [] values) throws SQLException {
+    static Object @Nullable [] toDriverObjects(Object @Nullable [] values) throws SQLException {
         Object[] copy = values;
         for (int i = 0; values != null && i < values.length; i++) {
-            if (values[i] instanceof Child<?> && copy != null) {
+            if (values[i] instanceof JdbcObjectHandle<?> && copy != null) {
                 copy = copy == values ? values.clone() : copy;
-                copy[i] = bare(values[i]);
+                copy[i] = toDriverObject(values[i]);
             }
         }
         return copy;
@@ -112,7 +113,7 @@ abstract class Child<D> implements Wrapper {
     /** Wraps results that no statement of the borrower's will close. */
     @Nullable
     ResultSet results(@Nullable ResultSet value) {
-        return value == null ? null : owner.track(new ForwardingResultSet(owner, loan, value, null));
+        return value == null ? null : owner.track(new ForwardingResultSet(owner, borrow, value, null));
     }
 
     /** Returns the driver's own value, unless that would go on using the connection. */
@@ -123,31 +124,31 @@ abstract class Child<D> implements Wrapper {
             return value;
         } else if (value instanceof ResultSet cursor) {
             // Not tracked, as there may be one in each row. It ends with its statement or its transaction.
-            return (T) new ForwardingResultSet(owner, loan, cursor, null);
+            return (T) new ForwardingResultSet(owner, borrow, cursor, null);
         }
-        return (T) guard(owner, loan, value);
+        return (T) guard(owner, borrow, value);
     }
 
     /** The same, for a borrower that named a type. */
     final <T> @Nullable T guard(@Nullable T value, Class<T> type) throws SQLException {
         Object guarded = guard(value);
-        if (guarded instanceof Child<?> child) {
-            return child.unwrap(type); // It may be the driver's own class.
+        if (guarded instanceof JdbcObjectHandle<?> handle) {
+            return handle.unwrap(type); // It may be the driver's own class.
         }
         return value;
     }
 
-    static Object guard(ConnectionHandle owner, int loan, Object value) {
+    static Object guard(ConnectionHandle owner, int borrow, Object value) {
         if (!owner.session.dialect.usesConnection(value)) {
             return value;
         } else if (value instanceof NClob clob) {
-            return new ForwardingNClob(owner, loan, clob);
+            return new ForwardingNClob(owner, borrow, clob);
         } else if (value instanceof Clob clob) {
-            return new ForwardingClob(owner, loan, clob);
+            return new ForwardingClob(owner, borrow, clob);
         } else if (value instanceof Blob blob) {
-            return new ForwardingBlob(owner, loan, blob);
+            return new ForwardingBlob(owner, borrow, blob);
         }
-        return value instanceof Ref ref ? new ForwardingRef(owner, loan, ref) : value;
+        return value instanceof Ref ref ? new ForwardingRef(owner, borrow, ref) : value;
     }
 
     /** Returns the driver's own stream of a column, unless it reads through the connection. */

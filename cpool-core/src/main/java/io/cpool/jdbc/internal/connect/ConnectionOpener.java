@@ -20,7 +20,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the driver's connections, with a time limit on the handshake. */
-public final class Connector {
+public final class ConnectionOpener {
     private static final int SHORTEST_MILLIS = 2000;
 
     /** Empty with a DataSource. */
@@ -34,12 +34,12 @@ public final class Connector {
     private volatile long lastTookMillis;
 
     /** What is done with a new connection while the time limit still holds. */
-    public interface Opener<R> {
+    public interface SetUp<R> {
         /** If limited, the connection has a network timeout that is not the user's, and is lifted afterwards. */
-        R open(Connection raw, boolean limited) throws SQLException;
+        R run(Connection raw, boolean limited) throws SQLException;
     }
 
-    public Connector(
+    public ConnectionOpener(
             Driver driver,
             String url,
             Map<String, String> properties,
@@ -49,12 +49,12 @@ public final class Connector {
         put(this.properties, login);
     }
 
-    public Connector(DataSource source, Credentials login, @Nullable Supplier<Credentials> credentials) {
+    public ConnectionOpener(DataSource source, Credentials login, @Nullable Supplier<Credentials> credentials) {
         this(source, null, "", Map.of(), credentials);
         put(properties, login);
     }
 
-    private Connector(
+    private ConnectionOpener(
             @Nullable DataSource source,
             @Nullable Driver driver,
             String url,
@@ -67,10 +67,10 @@ public final class Connector {
         this.properties.putAll(properties);
     }
 
-    /** Returns a connector to the same database that skips H2's INIT script, which may not bear repeating. */
-    Connector withoutInit() {
+    /** Returns an opener for the same database that skips H2's INIT script, which may not bear repeating. */
+    ConnectionOpener withoutInit() {
         String plain = url.replaceFirst("(?is);INIT=(?:\\\\.|[^;])*+", "");
-        Connector copy = new Connector(source, driver, plain, properties, credentials);
+        ConnectionOpener copy = new ConnectionOpener(source, driver, plain, properties, credentials);
         copy.properties.remove("INIT");
         return copy;
     }
@@ -91,21 +91,21 @@ public final class Connector {
         return Dialects.ofDriver(source != null ? source : Objects.requireNonNull(driver));
     }
 
-    /** Connects and runs the opener. Whatever fails, no connection stays open and no password shows. */
-    public <R> R connect(int timeoutMillis, Opener<R> opener) throws SQLException {
+    /** Connects and runs the set-up. Whatever fails, no connection stays open and no password shows. */
+    public <R> R open(int timeoutMillis, SetUp<R> setUp) throws SQLException {
         Properties login = new Properties();
         login.putAll(properties);
         try {
             if (credentials != null) {
                 put(login, Objects.requireNonNull(credentials.get(), "The credentials supplier returned null"));
             }
-            return connect(login, timeoutMillis, opener);
+            return open(login, timeoutMillis, setUp);
         } catch (SQLException | IOException | RuntimeException e) {
             throw new Secrets(url, login).maskSql(e);
         }
     }
 
-    private <R> R connect(Properties login, int timeoutMillis, Opener<R> opener) throws SQLException, IOException {
+    private <R> R open(Properties login, int timeoutMillis, SetUp<R> setUp) throws SQLException, IOException {
         // One handshake at a time waits the whole timeout, for the sake of a slow server. Those beside it give up
         // sooner, or a wave of them into a black hole would fill the pool for all that time.
         boolean patient = patientInFlight.compareAndSet(false, true);
@@ -116,7 +116,7 @@ public final class Connector {
         try {
             long start = System.nanoTime();
             byDialect = driver != null && dialect.limitHandshake(new Handshake(driver, url, login, (int) limit));
-            raw = Objects.requireNonNull(open(login), "The driver returned no connection");
+            raw = Objects.requireNonNull(callDriver(login), "The driver returned no connection");
             lastTookMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         } finally {
             if (patient) {
@@ -128,7 +128,7 @@ public final class Connector {
                 dialect.limitReads(raw, timeoutMillis);
             }
             boolean byJdbc = !byDialect && Upkeep.limitReads(raw, timeoutMillis);
-            R opened = opener.open(raw, byDialect || byJdbc);
+            R opened = setUp.run(raw, byDialect || byJdbc);
             if (byDialect) {
                 dialect.limitReads(raw, 0);
             } else if (byJdbc) {
@@ -146,11 +146,11 @@ public final class Connector {
     }
 
     /** Masks the configured secrets in the failure of a probe or a clean-up, which may repeat the set-up. */
-    public SQLException scrub(SQLException failure) {
+    public SQLException maskSecrets(SQLException failure) {
         return new Secrets(url, properties).maskSql(failure);
     }
 
-    private Connection open(Properties login) throws SQLException {
+    private Connection callDriver(Properties login) throws SQLException {
         if (source == null) {
             return Objects.requireNonNull(driver).connect(url, login);
         }

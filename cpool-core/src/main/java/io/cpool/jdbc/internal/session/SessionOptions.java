@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The options that apply to a connection once it is open. Null leaves the driver's own. */
-public record SetUp(
+public record SessionOptions(
         @Nullable Boolean autoCommit,
         @Nullable Boolean readOnly,
         @Nullable Integer isolation,

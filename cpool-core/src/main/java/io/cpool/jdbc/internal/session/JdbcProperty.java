@@ -12,7 +12,7 @@ import org.jspecify.annotations.NullUnmarked;
 
 /** What a JDBC setter can change besides auto-commit, in the order in which it is put back. */
 @NullUnmarked
-public enum Property {
+public enum JdbcProperty {
     NETWORK_TIMEOUT,
     READ_ONLY,
     ISOLATION,

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one borrower did that may need undoing. Its session's lock guards it. Most borrowers need none of these. */
-final class Changes {
+final class SessionChanges {
     /** Beyond this many names, one reset is cheaper. */
     static final int MOST_NAMES = 64;
 
@@ -24,7 +24,7 @@ final class Changes {
     boolean calledFunction;
 
     /** Counts the statements with calls after which the server did not report that the session was unchanged. */
-    int unvouchedCalls;
+    int unconfirmedCalls;
 
     /** The borrower has held one of the driver's own objects. */
     boolean unwrapped;
@@ -57,7 +57,7 @@ final class Changes {
             // It can return with a transaction open.
             sql |= routines.isHarmless(procedure) ? 0 : Change.ANYTHING | Change.PREPARED | Change.TRANSACTION;
         }
-        unvouchedCalls += effects.functions().isEmpty() ? 0 : 1;
+        unconfirmedCalls += effects.functions().isEmpty() ? 0 : 1;
         for (String function : effects.functions()) {
             Boolean counts = routines.counts(function);
             if (counts == null) {

@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * The settings that earlier borrowers left, and that nobody outside the session can see. They are put back before the
  * first call that could see them, unless that borrower has overwritten them by then.
  */
-final class Deferred {
+final class DeferredSettings {
     /** Race: held through an overwrite, so that another thread's call neither sees the old value nor undoes the new. */
     private final ReentrantLock lock = new ReentrantLock();
 
@@ -21,7 +21,7 @@ final class Deferred {
     }
 
     void add(Set<String> more) {
-        settings = Changes.union(settings, more);
+        settings = SessionChanges.union(settings, more);
     }
 
     Set<String> take() {
@@ -37,7 +37,7 @@ final class Deferred {
             if (settings.isEmpty()) {
                 return false;
             }
-            baseline.restore(settings);
+            baseline.restoreSettings(settings);
             settings = Set.of();
             return true;
         } finally {

@@ -7,27 +7,27 @@ import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** One spare connection, outside any pool, to a database that would end with its last connection. */
-public final class Anchor {
+/** Holds one spare connection, outside any pool, to a database that would end with its last connection. */
+public final class InMemoryKeeper {
     private static final int LIMIT_MILLIS = 1000;
 
     private final AtomicReference<Connection> held = new AtomicReference<>();
-    private final Connector connector;
+    private final ConnectionOpener opener;
     private final TimeLimit timeLimit;
     private volatile boolean closed;
 
-    public Anchor(Connector connector, TimeLimit timeLimit) {
-        this.connector = connector.withoutInit();
+    public InMemoryKeeper(ConnectionOpener opener, TimeLimit timeLimit) {
+        this.opener = opener.withoutInit();
         this.timeLimit = timeLimit;
     }
 
-    /** Makes sure of the anchor, if the database that this new connection is to needs one. */
-    public void secure(Connection fresh, int timeoutMillis) throws SQLException {
+    /** Makes sure of the spare connection, if the database that this new connection is to needs one. */
+    public void keepAlive(Connection fresh, int timeoutMillis) throws SQLException {
         DatabaseMetaData metaData = fresh.getMetaData();
         // A wrapping driver's URL may tell more or less than the one that it reports, and a DataSource has none.
         String reported = metaData == null ? "" : String.valueOf(metaData.getURL());
-        boolean needed = Dialects.endsWithLastConnection(connector.url)
-                || (!connector.url.startsWith(reported) && Dialects.endsWithLastConnection(reported));
+        boolean needed = Dialects.endsWithLastConnection(opener.url)
+                || (!opener.url.startsWith(reported) && Dialects.endsWithLastConnection(reported));
         if (closed || !needed) {
             return;
         }
@@ -35,9 +35,9 @@ public final class Anchor {
         if (old != null && attempt(() -> old.isValid(1))) {
             return;
         }
-        Connection anchor = connector.connect(timeoutMillis, (raw, limited) -> raw);
-        if (!held.compareAndSet(old, anchor)) {
-            anchor.close(); // Another create was quicker.
+        Connection spare = opener.open(timeoutMillis, (raw, limited) -> raw);
+        if (!held.compareAndSet(old, spare)) {
+            spare.close(); // Another create was quicker.
             return;
         }
         if (old != null) {
@@ -50,16 +50,16 @@ public final class Anchor {
 
     public void close() {
         closed = true;
-        Connection anchor = held.getAndSet(null);
-        if (anchor != null) {
-            discard(anchor);
+        Connection spare = held.getAndSet(null);
+        if (spare != null) {
+            discard(spare);
         }
     }
 
     /** Closes a connection, or gives up on it after a second. */
-    public void discard(Connection anchor) {
+    public void discard(Connection raw) {
         attempt(() -> {
-            anchor.close();
+            raw.close();
             return true;
         });
     }
