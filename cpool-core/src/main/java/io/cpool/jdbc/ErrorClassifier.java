@@ -22,6 +22,11 @@ public interface ErrorClassifier {
 
     /** Returns the default classifier, for a custom one to fall back on. */
     static ErrorClassifier standard() {
-        return Dialects::classify;
+        return error -> {
+            if (Dialects.isFatal(error)) {
+                return Verdict.FATAL;
+            }
+            return Dialects.isRefusedWrite(error) ? Verdict.READ_ONLY : Verdict.HARMLESS;
+        };
     }
 }

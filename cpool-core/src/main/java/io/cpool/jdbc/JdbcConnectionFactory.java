@@ -8,7 +8,8 @@ import io.cpool.jdbc.internal.connect.Drivers;
 import io.cpool.jdbc.internal.connect.InMemoryKeeper;
 import io.cpool.jdbc.internal.connect.TimeLimit;
 import io.cpool.jdbc.internal.dialect.Dialects;
-import io.cpool.jdbc.internal.dialect.Handshake;
+import io.cpool.jdbc.internal.dialect.base.Handshake;
+import io.cpool.jdbc.internal.dialect.base.RawConnections;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.session.CleanUp;
 import io.cpool.jdbc.internal.session.Session;
@@ -181,7 +182,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         }
     }
 
-    /** Closes a connection. UnfinishedBorrow work is never committed. */
+    /** Closes a connection. Unfinished work is never committed. */
     @Override
     public void close(Connection connection) throws SQLException {
         ConnectionHandle handle = handle(connection);
@@ -210,7 +211,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         ConnectionHandle handle = handle(connection);
         try {
             handle.retired();
-            Upkeep.abort(handle.session.raw, handle.session.dialect);
+            RawConnections.abort(handle.session.raw, handle.session.dialect);
         } finally {
             timeLimit.release();
         }

@@ -2,10 +2,10 @@ package io.cpool.jdbc.internal.connect;
 
 import io.cpool.internal.text.Secrets;
 import io.cpool.jdbc.Credentials;
-import io.cpool.jdbc.internal.dialect.Dialect;
 import io.cpool.jdbc.internal.dialect.Dialects;
-import io.cpool.jdbc.internal.dialect.Handshake;
-import io.cpool.jdbc.internal.session.Upkeep;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Handshake;
+import io.cpool.jdbc.internal.dialect.base.RawConnections;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -127,7 +127,7 @@ public final class ConnectionOpener {
             if (byDialect) {
                 dialect.limitReads(raw, timeoutMillis);
             }
-            boolean byJdbc = !byDialect && Upkeep.limitReads(raw, timeoutMillis);
+            boolean byJdbc = !byDialect && RawConnections.limitReads(raw, timeoutMillis);
             R opened = setUp.run(raw, byDialect || byJdbc);
             if (byDialect) {
                 dialect.limitReads(raw, 0);
@@ -137,7 +137,7 @@ public final class ConnectionOpener {
             return opened;
         } catch (SQLException | IOException | RuntimeException | Error e) {
             try {
-                Upkeep.abort(raw, dialect);
+                RawConnections.abort(raw, dialect);
             } catch (SQLException | RuntimeException again) {
                 e.addSuppressed(again);
             }

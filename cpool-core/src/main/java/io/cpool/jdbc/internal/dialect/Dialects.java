@@ -1,6 +1,8 @@
 package io.cpool.jdbc.internal.dialect;
 
-import io.cpool.jdbc.ErrorClassifier.Verdict;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.mysql.MySql;
+import io.cpool.jdbc.internal.dialect.postgresql.PostgreSql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
@@ -48,11 +50,12 @@ public final class Dialects {
         return ALL.stream().anyMatch(dialect -> dialect.endsWithLastConnection(url));
     }
 
-    public static Verdict classify(SQLException error) {
-        if (any(error, Dialect::isFatal)) {
-            return Verdict.FATAL;
-        }
-        return any(error, Dialect::isRefusedWrite) ? Verdict.READ_ONLY : Verdict.HARMLESS;
+    public static boolean isFatal(SQLException error) {
+        return any(error, Dialect::isFatal);
+    }
+
+    public static boolean isRefusedWrite(SQLException error) {
+        return any(error, Dialect::isRefusedWrite);
     }
 
     public static boolean isRefusedLogin(Throwable failure) {

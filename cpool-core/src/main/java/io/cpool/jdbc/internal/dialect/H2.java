@@ -2,6 +2,12 @@ package io.cpool.jdbc.internal.dialect;
 
 import io.cpool.NotReusableException;
 import io.cpool.jdbc.Undo;
+import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Handshake;
+import io.cpool.jdbc.internal.dialect.base.Reflect;
+import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Grammar;
 import io.cpool.jdbc.internal.sql.SqlReader;
@@ -38,14 +44,8 @@ final class H2 implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
-        setUp.init().run(false);
-        try {
-            return new State(raw, this);
-        } catch (SQLException e) {
-            Sql.rethrowIfLost(raw, e);
-            return new Baseline(raw, this); // Before version 2.
-        }
+    public Baseline recordBaseline(Connection raw) throws SQLException {
+        return new H2Baseline(raw, this); // It fails before version 2.
     }
 
     @Override
@@ -82,7 +82,7 @@ final class H2 implements Dialect {
     @Override
     public boolean limitHandshake(Handshake handshake) {
         return handshake.url().matches("jdbc:h2:(tcp|ssl)://[^,]*")
-                && !(handshake.url() + handshake.properties().keySet()).matches("(?i).*AUTO_RECONNECT.*")
+                && !handshake.mentions("AUTO_RECONNECT")
                 && reachesSockets(handshake.driver())
                 && handshake.offer("NETWORK_TIMEOUT", handshake.millis());
     }
@@ -162,7 +162,7 @@ final class H2 implements Dialect {
         }
     }
 
-    private static final class State extends Baseline {
+    private static final class H2Baseline extends Baseline {
         private static final String QUERY = """
                 SELECT STATE_KEY, STATE_COMMAND FROM INFORMATION_SCHEMA.SESSION_STATE
                 UNION ALL SELECT 'LOCK_TIMEOUT', CONCAT('SET LOCK_TIMEOUT ', LOCK_TIMEOUT())
@@ -172,8 +172,8 @@ final class H2 implements Dialect {
 
         private final Map<String, String> first;
 
-        State(Connection raw, Dialect dialect) throws SQLException {
-            super(raw, dialect);
+        H2Baseline(Connection raw, Dialect dialect) throws SQLException {
+            super(raw, dialect.grammar(), dialect::rollBack);
             first = Map.copyOf(Sql.pairs(raw, QUERY));
         }
 

@@ -1,5 +1,8 @@
 package io.cpool.jdbc.internal.dialect;
 
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Handshake;
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Grammar;
 import io.cpool.jdbc.internal.sql.SqlReader;

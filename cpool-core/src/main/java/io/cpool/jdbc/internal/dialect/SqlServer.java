@@ -1,5 +1,11 @@
 package io.cpool.jdbc.internal.dialect;
 
+import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Handshake;
+import io.cpool.jdbc.internal.dialect.base.Reflect;
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Grammar;
 import io.cpool.jdbc.internal.sql.SqlReader;
@@ -33,7 +39,7 @@ final class SqlServer implements Dialect {
     public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
         setUp.init().run(false);
         Grammar ofPrepared = runsPreparedAsBatch(raw) ? BATCH : SCOPED;
-        return new Baseline(raw, this) {
+        return new Baseline(raw, BATCH, this::rollBack) {
             @Override
             public Grammar grammar(boolean prepared) {
                 return prepared ? ofPrepared : BATCH;

@@ -2,6 +2,10 @@ package io.cpool.jdbc.internal.dialect;
 
 import io.cpool.NotReusableException;
 import io.cpool.jdbc.Undo;
+import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Grammar;
 import io.cpool.jdbc.internal.sql.SqlReader;
@@ -30,14 +34,8 @@ final class Sqlite implements Dialect {
     }
 
     @Override
-    public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
-        setUp.init().run(false);
-        try {
-            return new State(raw, this);
-        } catch (SQLException e) {
-            Sql.rethrowIfLost(raw, e);
-            return new Baseline(raw, this);
-        }
+    public Baseline recordBaseline(Connection raw) throws SQLException {
+        return new SqliteBaseline(raw, this);
     }
 
     /** With auto-commit off the driver keeps a transaction open at all times, and with it on it knows of none. */
@@ -97,7 +95,7 @@ final class Sqlite implements Dialect {
         }
     }
 
-    private static final class State extends Baseline {
+    private static final class SqliteBaseline extends Baseline {
         /** Those that belong to a connection, and not to the file or the process. */
         private static final List<String> PRAGMAS = List.of("""
                 analysis_limit automatic_index busy_timeout cache_size cache_spill cell_size_check
@@ -115,8 +113,8 @@ final class Sqlite implements Dialect {
         private final Map<String, String> temporary = Sql.pairs(raw, TEMPORARY);
         private final boolean isTheDatabase;
 
-        State(Connection raw, Dialect dialect) throws SQLException {
-            super(raw, dialect);
+        SqliteBaseline(Connection raw, Dialect dialect) throws SQLException {
+            super(raw, dialect.grammar(), dialect::rollBack);
             for (String name : PRAGMAS) {
                 pragmas.put(name, pragma(name));
             }

@@ -1,4 +1,4 @@
-/** What is particular to each database: its SQL, how to undo it, its errors and its handshake. */
+/** The list of dialects, and each dialect that fits in one class. Larger ones have a package below this. */
 @NullMarked
 package io.cpool.jdbc.internal.dialect;
 

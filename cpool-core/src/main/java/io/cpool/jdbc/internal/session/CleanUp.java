@@ -1,12 +1,11 @@
 package io.cpool.jdbc.internal.session;
 
 import io.cpool.NotReusableException;
-import io.cpool.jdbc.ErrorClassifier.Verdict;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
-import io.cpool.jdbc.internal.dialect.Baseline;
 import io.cpool.jdbc.internal.dialect.Dialects;
-import io.cpool.jdbc.internal.dialect.UndoRequest;
+import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -251,7 +250,7 @@ public final class CleanUp {
                 restoreSession(changes);
             }
         } catch (SQLException e) {
-            if (raw.isClosed() || Dialects.classify(e) == Verdict.FATAL) {
+            if (raw.isClosed() || Dialects.isFatal(e)) {
                 throw e;
             }
             // Not the message, which may quote the init SQL.

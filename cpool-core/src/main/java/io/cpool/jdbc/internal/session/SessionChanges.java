@@ -1,6 +1,6 @@
 package io.cpool.jdbc.internal.session;
 
-import io.cpool.jdbc.internal.dialect.Baseline;
+import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import java.util.HashSet;

@@ -2,8 +2,8 @@ package io.cpool.jdbc.internal.session;
 
 import io.cpool.jdbc.ErrorClassifier;
 import io.cpool.jdbc.SessionReset;
-import io.cpool.jdbc.internal.dialect.Dialect;
-import io.cpool.jdbc.internal.dialect.Sql;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.sql.Change;
 import java.sql.Connection;
 import java.sql.SQLException;

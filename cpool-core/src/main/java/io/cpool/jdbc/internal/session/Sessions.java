@@ -1,11 +1,10 @@
 package io.cpool.jdbc.internal.session;
 
 import io.cpool.jdbc.Undo;
+import io.cpool.jdbc.internal.dialect.base.VariableNames;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
@@ -19,7 +18,7 @@ public final class Sessions {
     final SessionOptions options;
     final Routines routines;
     final Failovers failovers;
-    final Set<String> variables = ConcurrentHashMap.newKeySet();
+    final VariableNames variables = new VariableNames();
 
     private final String address;
     private final Map<Undo, LongAdder> counts = new EnumMap<>(Undo.class);

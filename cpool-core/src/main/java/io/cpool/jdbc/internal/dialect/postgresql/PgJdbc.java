@@ -1,5 +1,7 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.postgresql;
 
+import io.cpool.jdbc.internal.dialect.base.Reflect;
+import io.cpool.jdbc.internal.dialect.base.TrafficDetector;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.sql.Connection;
@@ -35,7 +37,7 @@ final class PgJdbc implements TrafficDetector {
 
     private record Option(Method getter, Method setter) {}
 
-    final Object connection;
+    private final Object connection;
 
     /** A proxy gives the driver one of its own making. */
     final String backendPid;
@@ -72,6 +74,12 @@ final class PgJdbc implements TrafficDetector {
         } catch (ReflectiveOperationException | IllegalArgumentException unknown) {
             return null;
         }
+    }
+
+    /** Says whether this is the driver's own connection, with no wrapper around it. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean is(Connection raw) {
+        return connection == raw;
     }
 
     /** Empties the driver's queue of notifications. */

@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.base;
 
 /** Tells whether a driver has sent anything, so that an {@code unwrap} which sent nothing costs no round trip. */
 public interface TrafficDetector {

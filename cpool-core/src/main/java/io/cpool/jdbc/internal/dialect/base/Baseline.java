@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.base;
 
 import io.cpool.NotReusableException;
 import io.cpool.jdbc.Undo;
@@ -17,17 +17,25 @@ public class Baseline {
     /** The name under which a dialect may undo {@code setCatalog}. A statement keeps the catalog that it was made in. */
     public static final String CATALOG = "(catalog)";
 
-    final Connection raw;
-    private final Dialect dialect;
+    protected final Connection raw;
+    private final Grammar grammar;
+    private final Rollback rollback;
 
-    Baseline(Connection raw, Dialect dialect) {
+    /** A dialect's way to roll back whatever is open. */
+    @FunctionalInterface
+    public interface Rollback {
+        void run(Connection raw) throws SQLException;
+    }
+
+    public Baseline(Connection raw, Grammar grammar, Rollback rollback) {
         this.raw = raw;
-        this.dialect = dialect;
+        this.grammar = grammar;
+        this.rollback = rollback;
     }
 
     /** Returns how to read this connection's plain or prepared statements. */
     public Grammar grammar(boolean prepared) {
-        return dialect.grammar();
+        return grammar;
     }
 
     /**
@@ -79,7 +87,7 @@ public class Baseline {
 
     /** Rolls back whatever is open. If a full reset is sure to follow, that may make some of it needless. */
     public void rollBack(boolean resetFollows) throws SQLException {
-        dialect.rollBack(raw);
+        rollback.run(raw);
     }
 
     /** Rolls back the transaction that the driver keeps while auto-commit is off. */

@@ -1,28 +1,27 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.mysql;
 
 import io.cpool.NotReusableException;
 import io.cpool.jdbc.Undo;
+import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.dialect.base.TrafficDetector;
+import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a MySQL or MariaDB session back to its baseline: by name where it can, and else by a reset, which goes back to
- * the server's defaults, and one SET that puts the baseline on top.
+ * Takes a MySQL or MariaDB session back to its baseline: by name where it can, and else by a {@link MySqlReset}.
  */
 final class MySqlBaseline extends Baseline {
     private static final String TRACKING = "session_track_state_change";
@@ -33,6 +32,7 @@ final class MySqlBaseline extends Baseline {
 
     private final ConnectionSetUp setUp;
     private final MySqlDriver driver;
+    private final MySqlReset reset;
     private final TrafficDetector traffic;
     private final MySqlSnapshot first;
 
@@ -46,11 +46,6 @@ final class MySqlBaseline extends Baseline {
 
     /** Drivers can be told to call a database a schema. */
     private final boolean databaseIsSchema;
-
-    /** The SET that follows a reset, once a full comparison has shown that it is enough. */
-    private @Nullable String provenSet;
-
-    private boolean resetLosesDatabase;
 
     /** Whether the server reports changes of the session. Null until that is tried. */
     private @Nullable Boolean tracking;
@@ -77,16 +72,17 @@ final class MySqlBaseline extends Baseline {
         if (init.leavesMoreThan(Change.ANY_SETTING)) {
             setUp.init().run(false);
         }
-        return new Baseline(raw, dialect);
+        return dialect.emptyBaseline(raw);
     }
 
     private MySqlBaseline(
             Connection raw, Dialect dialect, ConnectionSetUp setUp, Effects init, MySqlSnapshot afterReset)
             throws SQLException {
-        super(raw, dialect);
+        super(raw, dialect.grammar(), dialect::rollBack);
         this.setUp = setUp;
         this.afterReset = afterReset;
         driver = MySqlDriver.of(raw);
+        reset = new MySqlReset(raw, driver, afterReset);
         traffic = testedDetector();
         Effects others = scripts(dialect);
         repeatsInit = init.leavesMoreThan(Change.ANY_SETTING);
@@ -102,7 +98,7 @@ final class MySqlBaseline extends Baseline {
         first = repeatsInit ? new MySqlSnapshot(raw) : afterReset;
         first.readVariables(raw, init.settings());
         if (unknownSetUp || repeatsInit) {
-            first.readVariables(raw, setUp.variables());
+            first.readVariables(raw, setUp.variables().all());
         }
         databaseIsSchema = raw.getSchema() != null;
         trackIfWanted();
@@ -130,9 +126,7 @@ final class MySqlBaseline extends Baseline {
 
     @Override
     public Grammar grammar(boolean prepared) {
-        return first.settings.getOrDefault("sql_mode", "").contains("NO_BACKSLASH_ESCAPES")
-                ? MySql.WITHOUT_BACKSLASHES
-                : MySql.WITH_BACKSLASHES;
+        return first.hasBackslashEscapes() ? MySqlReader.WITH_BACKSLASHES : MySqlReader.WITHOUT_BACKSLASHES;
     }
 
     @Override
@@ -140,7 +134,7 @@ final class MySqlBaseline extends Baseline {
         boolean known = true;
         for (String name : request.settings()) {
             if (!knows(name)) {
-                setUp.learn(name);
+                setUp.variables().learn(name);
                 known = false;
             }
         }
@@ -169,7 +163,11 @@ final class MySqlBaseline extends Baseline {
         if (request.settings().contains(CATALOG)) {
             restoreSettings(Set.of(CATALOG)); // Through the driver, which keeps a copy.
         }
-        reset();
+        reset.run();
+        if (repeatsInit) {
+            setUp.init().run(true);
+            first.readVariables(raw, setUp.variables().all());
+        }
         trackIfWanted();
         return Undo.SESSION;
     }
@@ -188,7 +186,7 @@ final class MySqlBaseline extends Baseline {
 
     @Override
     public void expectFunctions() {
-        setUp.learn(TRACKING);
+        setUp.variables().learn(TRACKING);
     }
 
     /** With the server's report, a function that changed nothing costs one query in place of a reset. */
@@ -203,8 +201,7 @@ final class MySqlBaseline extends Baseline {
                     && Sql.value(raw, "SELECT COUNT(variable_value) FROM information_schema.user_variables LIMIT 1")
                             .equals("0")) {
                 Sql.execute(raw, "SET " + TRACKING + " = ON");
-                afterReset.settings.put(TRACKING, "'ON'");
-                provenSet = null;
+                reset.keep(TRACKING, "'ON'");
                 Sql.execute(raw, "SET " + afterReset.assignment("time_zone"));
                 tracking = driver.reportedChange(); // A proxy may not pass the report on.
             }
@@ -220,14 +217,14 @@ final class MySqlBaseline extends Baseline {
     }
 
     private boolean knows(String name) {
-        return !(unknownSetUp || repeatsInit) || !name.startsWith("@") || first.variables.containsKey(name);
+        return !(unknownSetUp || repeatsInit) || !name.startsWith("@") || first.knowsVariable(name);
     }
 
     @Override
     public void restoreSettings(Set<String> settings) throws SQLException {
         List<String> assignments = new ArrayList<>();
         for (String name : settings) {
-            if (!name.equals(CATALOG) && !name.equals(MySql.DATABASE)) {
+            if (!name.equals(CATALOG) && !name.equals(MySqlReader.DATABASE)) {
                 assignments.add(first.assignment(name));
             }
         }
@@ -241,86 +238,9 @@ final class MySqlBaseline extends Baseline {
                 raw.setCatalog(first.database);
             }
         }
-        if (settings.contains(MySql.DATABASE) || (settings.contains(CATALOG) && first.database == null)) {
-            use(first);
+        if (settings.contains(MySqlReader.DATABASE) || (settings.contains(CATALOG) && first.database == null)) {
+            first.useDatabase(raw);
         }
-    }
-
-    /** In SQL, since a driver that missed a USE would skip its setter. */
-    private void use(MySqlSnapshot to) throws SQLException {
-        if (to.database != null) {
-            Sql.execute(raw, "USE " + Sql.quote(to.database, '`'));
-        } else if (!Sql.value(raw, "SELECT DATABASE() LIMIT 1").isEmpty()) {
-            throw new NotReusableException(
-                    "a session cannot go back to having no database. Name one in the URL or as the catalog");
-        }
-    }
-
-    private void reset() throws SQLException {
-        String set = provenSet != null ? provenSet : set(List.of());
-        // A SET fails as a whole, so this check of the role and the database costs no round trip of its own.
-        String checked = set + ", autocommit = IF(" + MySqlSnapshot.IDENTITY + " = '" + afterReset.identity
-                + "', 'ON', 'moved')";
-        try {
-            driver.resetThen(checked);
-        } catch (ReflectiveOperationException e) {
-            throw new NotReusableException("this version of the driver cannot reset a session");
-        } catch (SQLException e) {
-            if (raw.isClosed() || e.getErrorCode() != 1231) { // Not the refusal of that value.
-                throw e;
-            }
-            Sql.execute(raw, set); // First, since the names below may need the character set.
-            String role = Objects.requireNonNullElse(afterReset.role, "NONE");
-            // MySQL reports its roles quoted, MariaDB its one role bare.
-            Sql.execute(
-                    raw,
-                    "SET ROLE " + (role.equals("NONE") || role.matches("`.*`@`.*`") ? role : Sql.quote(role, '`')));
-            use(afterReset);
-            Sql.execute(raw, checked);
-        }
-        if (resetLosesDatabase) {
-            use(afterReset);
-        }
-        if (provenSet == null) {
-            provenSet = prove();
-        }
-        if (repeatsInit) {
-            setUp.init().run(true);
-            first.readVariables(raw, setUp.variables());
-        }
-    }
-
-    /** Compares every variable, once for each connection, and returns the SET that puts them all back. */
-    private String prove() throws SQLException {
-        MySqlSnapshot now = new MySqlSnapshot(raw);
-        List<String> lost = afterReset.sessionOnly.keySet().stream()
-                .filter(name -> !Objects.equals(now.sessionOnly.get(name), afterReset.sessionOnly.get(name)))
-                .toList();
-        resetLosesDatabase = !now.databaseCollation.equals(afterReset.databaseCollation);
-        if (resetLosesDatabase) {
-            use(afterReset);
-        }
-        String set = set(lost);
-        if (!lost.isEmpty()) {
-            Sql.execute(raw, set);
-        }
-
-        if (!now.settings.equals(afterReset.settings) || !now.identity.equals(afterReset.identity)) {
-            throw new NotReusableException("the server did not put every variable back");
-        }
-        return set;
-    }
-
-    private String set(List<String> sessionOnly) {
-        List<String> names = new ArrayList<>(afterReset.settings.keySet());
-        names.addAll(sessionOnly);
-        names.addAll(afterReset.variables.keySet());
-        // Set even if it is the default: MariaDB's driver learns the level only from the server's report of a SET.
-        names.add(afterReset.isolationVariable);
-        return "SET "
-                + String.join(
-                        ", ",
-                        names.stream().distinct().map(afterReset::assignment).toList());
     }
 
     /** Only the session can read a user variable. Others can see its database in the process list, which does no harm. */
@@ -344,33 +264,9 @@ final class MySqlBaseline extends Baseline {
         return true;
     }
 
-    /** The server lists the functions and packages that this user may call. The LIMIT outranks sql_select_limit. */
     @Override
     public Set<String> usersFunctions(Set<String> functions) throws SQLException {
-        List<String> parts = functions.stream()
-                .flatMap(name -> Stream.of(name.split("\\.")))
-                .distinct()
-                .toList();
-        Set<String> found = new HashSet<>();
-        try (PreparedStatement query = raw.prepareStatement(
-                "SELECT routine_name, routine_type FROM information_schema.routines WHERE routine_type IN ('FUNCTION', 'PACKAGE')"
-                        + " AND LOWER(routine_name) IN (" + String.join(", ", Collections.nCopies(parts.size(), "?"))
-                        + ") LIMIT 100000")) {
-            for (int i = 0; i < parts.size(); i++) {
-                query.setString(i + 1, parts.get(i));
-            }
-            query.setMaxRows(0);
-            for (ResultSet rows = query.executeQuery(); rows.next(); ) {
-                String name = Sql.text(rows, 1).toLowerCase(Locale.ROOT);
-                boolean isPackage = Sql.text(rows, 2).equals("PACKAGE");
-                functions.stream()
-                        .filter(call -> isPackage
-                                ? ("." + call).contains("." + name + ".")
-                                : Effects.unqualified(call).equals(name))
-                        .forEach(found::add);
-            }
-        }
-        return found;
+        return MySqlFunctions.usersAmong(functions, raw);
     }
 
     @Override
@@ -418,7 +314,7 @@ final class MySqlBaseline extends Baseline {
     @Override
     public boolean fitsOtherSessions(UndoRequest request) {
         return request.changes() == 0
-                && first.variables.isEmpty()
+                && first.variableNames().isEmpty()
                 && request.settings().stream().allMatch(name -> name.startsWith("@") || name.equals(CATALOG));
     }
 

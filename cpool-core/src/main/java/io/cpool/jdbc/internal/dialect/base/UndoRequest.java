@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.base;
 
 import io.cpool.jdbc.internal.sql.Change;
 import java.util.Set;
@@ -12,7 +12,7 @@ import java.util.Set;
  * @param lockFound is told if one was
  */
 public record UndoRequest(int changes, Set<String> settings, boolean looksForLocks, Runnable lockFound) {
-    boolean has(int change) {
+    public boolean has(int change) {
         return (changes & change) != 0;
     }
 }

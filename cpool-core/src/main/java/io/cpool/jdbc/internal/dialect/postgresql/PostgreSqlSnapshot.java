@@ -1,14 +1,17 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.postgresql;
 
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.sql.Change;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +36,13 @@ final class PostgreSqlSnapshot {
               WHERE locktype = 'advisory' AND pid = pg_catalog.pg_backend_pid()""";
 
     /** Each setting that was made with SET. */
-    final Map<String, String> settings = new TreeMap<>();
+    private final Map<String, String> settings = new TreeMap<>();
 
     /** The custom settings that were asked for by name. Null stands for one that is not set. */
-    final Map<String, @Nullable String> variables = new HashMap<>();
+    private final Map<String, @Nullable String> variables = new HashMap<>();
 
-    final List<String> channels = new ArrayList<>();
+    private final List<String> channels = new ArrayList<>();
+
     final String role;
     final String user;
     final String searchPath;
@@ -80,6 +84,27 @@ final class PostgreSqlSnapshot {
                             + ") name WHERE current_setting(name, true) IS NOT NULL");
             missing.forEach(name -> variables.put(name, found.get(name)));
         }
+    }
+
+    boolean knowsVariable(String name) {
+        return variables.containsKey(name);
+    }
+
+    /** Returns the channels that the session listens on. */
+    List<String> channels() {
+        return List.copyOf(channels);
+    }
+
+    List<String> settingNames() {
+        return List.copyOf(settings.keySet());
+    }
+
+    /** Returns all that a full reset has to set again. The role comes last, as it may lack the right to set the others. */
+    List<String> everySetting() {
+        Set<String> names = new LinkedHashSet<>(settings.keySet());
+        variables.keySet().stream().filter(name -> value(name) != null).forEach(names::add);
+        names.add("role");
+        return List.copyOf(names);
     }
 
     /** Returns what to set the setting to. Null means the server's default. */

@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.base;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -19,12 +19,12 @@ public final class Sql {
     }
 
     /** Returns the first value of the result. None, or NULL, reads as empty. */
-    static String value(Connection raw, String sql) throws SQLException {
+    public static String value(Connection raw, String sql) throws SQLException {
         return pairs(raw, sql).keySet().stream().findFirst().orElse("");
     }
 
     /** Maps each row's first column to its last. NULL reads as empty. */
-    static Map<String, String> pairs(Connection raw, String sql) throws SQLException {
+    public static Map<String, String> pairs(Connection raw, String sql) throws SQLException {
         Map<String, String> pairs = new LinkedHashMap<>();
         try (Statement statement = raw.createStatement()) {
             statement.setMaxRows(0); // A URL can give every statement a limit.
@@ -39,24 +39,24 @@ public final class Sql {
         return pairs;
     }
 
-    static String text(ResultSet row, int column) throws SQLException {
+    public static String text(ResultSet row, int column) throws SQLException {
         return Objects.requireNonNullElse(row.getString(column), "");
     }
 
-    static String quote(String text, char quote) {
+    public static String quote(String text, char quote) {
         return quote + text.replace(String.valueOf(quote), quote + String.valueOf(quote)) + quote;
     }
 
-    static String state(SQLException error) {
+    public static String state(SQLException error) {
         return Objects.requireNonNullElse(error.getSQLState(), "");
     }
 
-    static boolean is(SQLException error, String state, int code) {
+    public static boolean is(SQLException error, String state, int code) {
         return error.getErrorCode() == code && state(error).equals(state);
     }
 
     /** Lets an error pass only if it cost the connection. Any other means that the server lacks what was asked for. */
-    static void rethrowIfLost(Connection raw, SQLException error) throws SQLException {
+    public static void rethrowIfLost(Connection raw, SQLException error) throws SQLException {
         if (raw.isClosed()) {
             throw error;
         }

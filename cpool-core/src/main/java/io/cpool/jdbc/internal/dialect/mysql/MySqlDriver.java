@@ -1,6 +1,9 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.mysql;
 
 import io.cpool.NotReusableException;
+import io.cpool.jdbc.internal.dialect.base.Reflect;
+import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.dialect.base.TrafficDetector;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;

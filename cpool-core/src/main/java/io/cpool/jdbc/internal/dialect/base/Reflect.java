@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.base;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -8,11 +8,11 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches what JDBC has no call for. Where a driver is not as expected, each caller has a slower way that is right. */
-final class Reflect {
+public final class Reflect {
     private Reflect() {}
 
     /** Returns the connection as the driver's type, through any wrapper, or null if it is another driver's. */
-    static @Nullable Object unwrap(Connection raw, String name) throws SQLException {
+    public static @Nullable Object unwrap(Connection raw, String name) throws SQLException {
         for (ClassLoader loader : new ClassLoader[] {raw.getClass().getClassLoader(), Reflect.class.getClassLoader()}) {
             try {
                 Class<?> type = Class.forName(name, false, loader);
@@ -28,15 +28,15 @@ final class Reflect {
         return null;
     }
 
-    static Class<?> type(Object neighbour, String name) throws ClassNotFoundException {
+    public static Class<?> type(Object neighbour, String name) throws ClassNotFoundException {
         return Class.forName(name, false, neighbour.getClass().getClassLoader());
     }
 
-    static Object call(Object target, String method) throws SQLException, ReflectiveOperationException {
+    public static Object call(Object target, String method) throws SQLException, ReflectiveOperationException {
         return invoke(target.getClass().getMethod(method), target);
     }
 
-    static Object invoke(Method method, Object target, @Nullable Object... arguments)
+    public static Object invoke(Method method, Object target, @Nullable Object... arguments)
             throws SQLException, ReflectiveOperationException {
         try {
             return method.invoke(target, arguments);
@@ -45,7 +45,7 @@ final class Reflect {
         }
     }
 
-    static Field field(Object target, String name) throws ReflectiveOperationException {
+    public static Field field(Object target, String name) throws ReflectiveOperationException {
         Field field = target.getClass().getDeclaredField(name);
         if (!field.trySetAccessible()) {
             throw new IllegalAccessException(name);

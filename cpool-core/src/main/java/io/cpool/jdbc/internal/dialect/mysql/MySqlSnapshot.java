@@ -1,5 +1,7 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.mysql;
 
+import io.cpool.NotReusableException;
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.sql.SqlReader;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -10,7 +12,9 @@ import java.sql.Types;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -34,13 +38,13 @@ final class MySqlSnapshot {
             + "|max_allowed_packet|net_buffer_length|redirect_url");
 
     /** The system variables that differ from the server's. */
-    final Map<String, String> settings = new TreeMap<>();
+    private final Map<String, String> settings = new TreeMap<>();
 
     /** Those that have no global value to compare with. */
-    final Map<String, String> sessionOnly = new HashMap<>();
+    private final Map<String, String> sessionOnly = new HashMap<>();
 
     /** The user variables that were asked for by name, each with its {@code @}. */
-    final Map<String, String> variables = new TreeMap<>();
+    private final Map<String, String> variables = new TreeMap<>();
 
     final String isolationVariable;
     final String initConnect;
@@ -119,6 +123,47 @@ final class MySqlSnapshot {
                                 Double.toString(row.getDouble(1)).contains("E") ? "" : "E0");
             default -> "_%s x'%s' COLLATE `%s`".formatted(row.getString(3), row.getString(2), row.getString(4));
         };
+    }
+
+    void addSetting(String name, String literal) {
+        settings.put(name, literal);
+    }
+
+    List<String> settingNames() {
+        return List.copyOf(settings.keySet());
+    }
+
+    List<String> variableNames() {
+        return List.copyOf(variables.keySet());
+    }
+
+    boolean knowsVariable(String name) {
+        return variables.containsKey(name);
+    }
+
+    boolean hasBackslashEscapes() {
+        return !settings.getOrDefault("sql_mode", "").contains("NO_BACKSLASH_ESCAPES");
+    }
+
+    boolean hasSameSettings(MySqlSnapshot other) {
+        return settings.equals(other.settings);
+    }
+
+    /** Returns the variables without a global value that a later snapshot has otherwise. */
+    List<String> sessionOnlyLostIn(MySqlSnapshot later) {
+        return sessionOnly.keySet().stream()
+                .filter(name -> !Objects.equals(later.sessionOnly.get(name), sessionOnly.get(name)))
+                .toList();
+    }
+
+    /** Goes back to this database. In SQL, since a driver that missed a USE would skip its setter. */
+    void useDatabase(Connection raw) throws SQLException {
+        if (database != null) {
+            Sql.execute(raw, "USE " + Sql.quote(database, '`'));
+        } else if (!Sql.value(raw, "SELECT DATABASE() LIMIT 1").isEmpty()) {
+            throw new NotReusableException(
+                    "a session cannot go back to having no database. Name one in the URL or as the catalog");
+        }
     }
 
     /** Returns the assignment that puts a variable back. Not DEFAULT, which to MySQL switches foreign_key_checks off. */

@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.dialect;
+package io.cpool.jdbc.internal.dialect.base;
 
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.io.IOException;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is particular to one database. The defaults need nothing but JDBC. To add a database, implement this and list
- * it in {@link Dialects}.
+ * it in {@code Dialects}.
  */
 public interface Dialect {
 
@@ -27,7 +27,22 @@ public interface Dialect {
      */
     default Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
         setUp.init().run(false);
-        return new Baseline(raw, this);
+        try {
+            return recordBaseline(raw);
+        } catch (SQLException e) {
+            Sql.rethrowIfLost(raw, e);
+            return emptyBaseline(raw); // A version of the database that cannot tell its state.
+        }
+    }
+
+    /** Records the state of a connection whose init SQL has run. To look before that too, override {@link #open}. */
+    default Baseline recordBaseline(Connection raw) throws SQLException {
+        return emptyBaseline(raw);
+    }
+
+    /** Returns a baseline that can undo nothing, so that a connection whose session SQL changed is replaced. */
+    default Baseline emptyBaseline(Connection raw) {
+        return new Baseline(raw, grammar(), this::rollBack);
     }
 
     /** Rolls back a transaction that the driver may not know of. It may leave auto-commit off. */
