@@ -9,13 +9,15 @@ import io.cpool.jdbc.internal.connect.InMemoryKeeper;
 import io.cpool.jdbc.internal.connect.TimeLimit;
 import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.dialect.base.Handshake;
-import io.cpool.jdbc.internal.dialect.base.RawConnections;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
+import io.cpool.jdbc.internal.session.CleanReturn;
 import io.cpool.jdbc.internal.session.CleanUp;
+import io.cpool.jdbc.internal.session.Disconnect;
+import io.cpool.jdbc.internal.session.Failovers;
+import io.cpool.jdbc.internal.session.Probe;
 import io.cpool.jdbc.internal.session.Session;
+import io.cpool.jdbc.internal.session.SessionContext;
 import io.cpool.jdbc.internal.session.SessionOptions;
-import io.cpool.jdbc.internal.session.Sessions;
-import io.cpool.jdbc.internal.session.Upkeep;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -45,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcConnectionFactory implements ConnectionFactory<Connection>, AutoCloseable {
     private final ConnectionOpener opener;
-    private final Sessions sessions;
+    private final SessionContext sessions;
     private final InMemoryKeeper keeper;
     private final TimeLimit timeLimit = new TimeLimit();
 
@@ -102,7 +104,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
                 options.sessionReset,
                 options.harmlessRoutines,
                 options.errorClassifier);
-        sessions = new Sessions(sessionOptions, opener.address(), options.nanoClock);
+        sessions = new SessionContext(sessionOptions, opener.address(), options.nanoClock);
     }
 
     /** Starts a factory that connects to a URL. */
@@ -124,10 +126,10 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         ConnectionHandle handle = kept.getAndSet(null);
         if (handle == null) {
             int timeout = millis(policy.createTimeout());
-            int generation = sessions.connecting();
+            Failovers.Primary primary = sessions.connecting();
             handle = ConnectionHandle.forPool(opener.open(timeout, (raw, limited) -> {
                 keeper.keepAlive(raw, timeout);
-                return new Session(raw, sessions, generation, opener.isForeign(), limited);
+                return new Session(raw, sessions, primary, opener.isForeign(), limited);
             }));
         }
         timeLimit.retain();
@@ -137,7 +139,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     @Override
     public boolean validate(Connection connection) throws SQLException {
         try {
-            return Upkeep.probe(handle(connection).session, Handshake.seconds(validationMillis()));
+            return Probe.isAlive(handle(connection).session, Handshake.seconds(validationMillis()));
         } catch (SQLException e) {
             throw opener.maskSecrets(e);
         }
@@ -150,7 +152,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
     @Override
     public boolean hasUnfinishedWork(Connection connection) {
-        return Upkeep.isInTransaction(handle(connection).session);
+        return handle(connection).session.hasUnfinishedWork();
     }
 
     /** Costs no round trip if the borrower left nothing behind, and waits for no longer than the validation timeout. */
@@ -159,20 +161,17 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         ConnectionHandle handle = handle(connection);
         Session session = handle.session;
         handle.returned();
-        if (!session.isBroken() && !CleanUp.finishFreely(session)) {
+        if (!session.isBroken() && !CleanReturn.tryFinish(session)) {
             cleanUp(session);
         }
-        String unfit = session.whyUnfit();
-        if (unfit != null) {
-            throw new SQLException("The connection is not lent again: " + unfit);
-        }
+        session.requireFit();
     }
 
     private void cleanUp(Session session) throws SQLException {
         CleanUp cleanUp = new CleanUp(session);
         try {
             if (cleanUp.isBoundedByNetworkTimeout()) {
-                cleanUp.run(validationMillis());
+                cleanUp.runWithNetworkTimeout(validationMillis());
             } else {
                 timeLimit.run(cleanUp::run, validationMillis());
             }
@@ -189,7 +188,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         try {
             if (!handle.session.isTheDatabase() || !keep(handle)) {
                 handle.retired();
-                Upkeep.close(handle.session, validationMillis());
+                Disconnect.close(handle.session, validationMillis());
             }
         } finally {
             timeLimit.release();
@@ -211,7 +210,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         ConnectionHandle handle = handle(connection);
         try {
             handle.retired();
-            RawConnections.abort(handle.session.raw, handle.session.dialect);
+            Disconnect.abort(handle.session);
         } finally {
             timeLimit.release();
         }
@@ -230,7 +229,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
     /** Returns how often this kind of clean-up has been needed. */
     public long undoCount(Undo kind) {
-        return sessions.count(kind);
+        return sessions.undoCount(kind);
     }
 
     /** Lets go of an in-memory database. Connections that a pool holds are the pool's to close. */

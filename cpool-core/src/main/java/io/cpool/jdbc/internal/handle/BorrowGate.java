@@ -5,6 +5,7 @@ import io.cpool.jdbc.internal.session.UnfinishedBorrow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -59,6 +60,10 @@ abstract class BorrowGate implements UnfinishedBorrow {
         this.borrower = borrower;
     }
 
+    static SQLException closedError() {
+        return new SQLNonTransientConnectionException("The connection is closed: it went back to the pool", "08003");
+    }
+
     final int borrowNumber() {
         return borrow;
     }
@@ -73,7 +78,7 @@ abstract class BorrowGate implements UnfinishedBorrow {
             borrowersCalls++;
             if (number != (int) BORROW.getOpaque(this) || number == CLOSED) {
                 borrowersCalls--;
-                throw Session.closed();
+                throw closedError();
             }
         } else {
             enterFromElsewhere(number);
@@ -85,7 +90,7 @@ abstract class BorrowGate implements UnfinishedBorrow {
         session.countCall(1);
         if (number != (int) BORROW.getVolatile(this) || number == CLOSED) {
             session.countCall(-1);
-            throw Session.closed();
+            throw closedError();
         }
     }
 
@@ -103,7 +108,7 @@ abstract class BorrowGate implements UnfinishedBorrow {
 
     private void leaveFromElsewhere() {
         if (borrow == CLOSED) {
-            session.unfinished(this); // The close could not see the statement that this call may have made.
+            session.addUnfinished(this); // The close could not see the statement that this call may have made.
         }
         session.countCall(-1);
     }
@@ -113,16 +118,16 @@ abstract class BorrowGate implements UnfinishedBorrow {
         BORROW.setOpaque(this, CLOSED);
         if (borrower != null && borrower != Thread.currentThread()) {
             closedElsewhere = true;
-            session.changedHands(); // This is slow, so this connection's later borrowers bring their own fence.
-            catchUpWith(borrower);
+            session.markChangedHands(); // This is slow, so this connection's later borrowers bring their own fence.
+            fenceOn(borrower);
         }
         if (isInCall() || firstOpen != null || moreOpen != null) {
-            session.unfinished(this);
+            session.addUnfinished(this);
         }
     }
 
     /** To read a thread's stack, the JVM stops it, which is a fence on its behalf. */
-    private static void catchUpWith(Thread other) {
+    private static void fenceOn(Thread other) {
         VarHandle.fullFence();
         StackTraceElement[] unused = other.getStackTrace();
     }
@@ -131,7 +136,7 @@ abstract class BorrowGate implements UnfinishedBorrow {
     final void endBorrow(boolean forGood) {
         BORROW.setVolatile(this, forGood || borrow == CLOSED ? CLOSED : (borrow + 1) & Integer.MAX_VALUE);
         if (session.isInCall() || firstOpen != null || moreOpen != null) {
-            session.unfinished(this);
+            session.addUnfinished(this);
         }
     }
 
@@ -139,7 +144,7 @@ abstract class BorrowGate implements UnfinishedBorrow {
     public final boolean isInCall() {
         boolean inCall = (int) BORROWERS_CALLS.getAcquire(this) != 0;
         if (!inCall && closedElsewhere && borrower != null) {
-            catchUpWith(borrower); // Race: the end of its call may have come into view before what the call noted.
+            fenceOn(borrower); // Race: the end of its call may have come into view before what the call noted.
         }
         return inCall;
     }

@@ -2,6 +2,7 @@ package io.cpool.jdbc.internal.handle;
 
 import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
+import io.cpool.jdbc.internal.session.DriverErrors;
 import io.cpool.jdbc.internal.session.JdbcProperty;
 import io.cpool.jdbc.internal.session.Session;
 import io.cpool.jdbc.internal.sql.Effects;
@@ -90,7 +91,7 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     /** The one path that every exception from the driver takes. */
     final SQLException fail(SQLException error) {
         // Rotation reaches the idle connections even of a pool that never probes.
-        if (session.failed(error) && pool != null) {
+        if (DriverErrors.judge(session, error) && pool != null) {
             pool.rotate();
         }
         return error;

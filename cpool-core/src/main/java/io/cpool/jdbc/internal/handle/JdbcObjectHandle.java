@@ -1,6 +1,5 @@
 package io.cpool.jdbc.internal.handle;
 
-import io.cpool.jdbc.internal.session.Session;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
@@ -39,7 +38,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     /** Guards a call that cannot start a transaction. */
     final D requireLive() throws SQLException {
         if (!isLive()) {
-            throw Session.closed();
+            throw BorrowGate.closedError();
         }
         return raw;
     }

@@ -2,6 +2,7 @@ package io.cpool.jdbc.internal.session;
 
 import io.cpool.jdbc.internal.dialect.base.Baseline;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -60,7 +61,7 @@ final class DeferredSettings {
         } else {
             Set<String> rest = new HashSet<>(settings);
             rest.removeAll(names);
-            settings = rest;
+            settings = Collections.unmodifiableSet(rest);
         }
         return settings.size() < before;
     }

@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
  * Decides what a refused write means. After a failover, new connections reach the new primary, so all are replaced. On
  * a replica that does not help, so it is not repeated until some connection has shown that writes can succeed.
  */
-final class Failovers {
+public final class Failovers {
     /** Where a name leads to a primary and a replica in turn, each refusal would otherwise replace the good ones too. */
     private static final long BETWEEN_ROTATIONS = TimeUnit.SECONDS.toNanos(1);
 
@@ -19,14 +19,26 @@ final class Failovers {
         REPLACE_ALL
     }
 
-    private final LongSupplier clock;
+    /**
+     * The server that was taken for the primary when a connection began to open. A failover demotes it, which outdates all
+     * those connections at once. A timestamp would not do: a failover and a connect can read the same time.
+     */
+    public static final class Primary {
+        private volatile boolean demoted;
 
-    /** Counts the rotations. A connection from before the latest is outdated. */
-    private volatile int generation;
+        private Primary() {}
+
+        boolean isDemoted() {
+            return demoted;
+        }
+    }
+
+    private final LongSupplier clock;
 
     private volatile boolean writesCanSucceed = true;
 
     // Guarded by this.
+    private Primary primary = new Primary();
     private long rotatedAt;
     private long connectedAt;
 
@@ -35,29 +47,25 @@ final class Failovers {
         rotatedAt = clock.getAsLong() - BETWEEN_ROTATIONS;
     }
 
-    int generation() {
-        return generation;
-    }
-
-    /** Notes a connect, which is a trial whatever it was made for. Returns the new connection's generation. */
-    synchronized int connecting() {
+    /** Notes a connect, which is a trial whatever it was made for. */
+    synchronized Primary connecting() {
         connectedAt = clock.getAsLong();
-        return generation;
+        return primary;
     }
 
     boolean needsEvidence() {
         return !writesCanSucceed;
     }
 
-    synchronized void provedWritable(int bornIn) {
-        if (bornIn == generation) {
+    synchronized void provedWritable(Primary reached) {
+        if (!reached.demoted) {
             writesCanSucceed = true;
         }
     }
 
-    synchronized Remedy refusedWrite(int bornIn) {
+    synchronized Remedy refusedWrite(Primary reached) {
         long now = clock.getAsLong();
-        if (bornIn != generation) {
+        if (reached.demoted) {
             return Remedy.NONE; // It is outdated already.
         } else if (!writesCanSucceed) {
             // A pool with spare connections does not connect to replace one, so this goes on until it does.
@@ -65,7 +73,8 @@ final class Failovers {
         } else if (now - rotatedAt < BETWEEN_ROTATIONS) {
             return Remedy.REPLACE_THIS;
         }
-        generation = bornIn + 1;
+        reached.demoted = true;
+        primary = new Primary();
         writesCanSucceed = false;
         rotatedAt = now;
         connectedAt = now;

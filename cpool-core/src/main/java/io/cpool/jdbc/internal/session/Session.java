@@ -1,7 +1,6 @@
 package io.cpool.jdbc.internal.session;
 
 import io.cpool.NotReusableException;
-import io.cpool.jdbc.ErrorClassifier.Verdict;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.Dialects;
@@ -17,34 +16,32 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection of the driver's, and the record of what its present borrower does to it. {@link CleanUp} acts on that.
+ * One connection of the driver's, and the record of what its present borrower does to it. The handles write that record
+ * through the methods here. On return, {@code CleanReturn} and {@code CleanUp} read it.
  *
  * <p>The plain fields belong to the borrower. Its handle and the pool's hand-over order them from one holder to
  * the next.
  */
-public final class Session {
-    private static final AtomicIntegerFieldUpdater<Session> CALLS =
-            AtomicIntegerFieldUpdater.newUpdater(Session.class, "calls");
+public final class Session extends SessionStatus {
     public final Connection raw;
     public final Dialect dialect;
 
-    final Sessions shared;
+    final SessionOptions options;
+    final Routines routines;
+    final Failovers failovers;
+    final UndoReport report;
+
+    final Failovers.Primary primary;
     final Baseline baseline;
-    final int generation;
     final Object firstServerSession;
     final boolean firstAutoCommit;
+    final FirstProperties first;
 
-    /** Each {@link JdbcProperty} as it was after set-up. */
-    final Object[] first = new Object[JdbcProperty.values().length];
-
-    private final Grammar plainGrammar;
+    final Grammar plainGrammar;
     private final Grammar preparedGrammar;
 
     /** The borrower has called the driver. */
@@ -54,8 +51,11 @@ public final class Session {
     /** ... and has done so since the last commit or rollback. */
     boolean uncommitted;
 
-    boolean wrote;
+    /** The borrower has inserted, updated or deleted. */
+    private boolean wrote;
+    /** The driver has thrown during this borrow. */
     boolean failed;
+
     boolean autoCommit;
 
     /** The bits of the properties that differ from set-up. */
@@ -64,17 +64,7 @@ public final class Session {
     @Nullable
     SessionChanges changes;
 
-    @Nullable
-    DeferredSettings deferred;
-
-    /** Written under this session's lock. A close that lost a race may add to it during a later borrow. */
-    volatile List<UnfinishedBorrow> unfinished = List.of();
-
-    /** Counts the running calls that their handles do not. */
-    private volatile int calls;
-
-    /** One thread has closed what another borrowed. */
-    private boolean changedHands;
+    private @Nullable DeferredSettings deferred;
 
     /** The clean-up has closed the connection. */
     boolean closed;
@@ -82,26 +72,20 @@ public final class Session {
     /** The running call may change the session, so a wrapper has to say which one it was. */
     private boolean locating;
 
-    /** Why the connection is useless. */
-    volatile @Nullable String broken;
-
-    /** Why it is to be replaced, although it works. */
-    volatile @Nullable String unwanted;
-
-    volatile boolean endsByAbort;
-
     /**
      * Sets a new connection up and notes how it is then.
      *
      * @param foreign whether it comes from a DataSource that is not the driver's own
      * @param limited whether it has a network timeout that is not the user's, and is about to be lifted
      */
-    public Session(Connection raw, Sessions shared, int generation, boolean foreign, boolean limited)
+    public Session(Connection raw, SessionContext context, Failovers.Primary primary, boolean foreign, boolean limited)
             throws SQLException {
         this.raw = raw;
-        this.shared = shared;
-        this.generation = generation;
-        SessionOptions options = shared.options;
+        this.primary = primary;
+        options = context.options;
+        routines = context.routines;
+        failovers = context.failovers;
+        report = context.report;
         Dialect found = Dialects.of(raw);
         dialect = found;
         firstAutoCommit = options.autoCommit() != null ? options.autoCommit() : raw.getAutoCommit();
@@ -111,50 +95,30 @@ public final class Session {
         baseline = dialect.open(
                 raw,
                 new ConnectionSetUp(
-                        foreign, options.initSql(), again -> options.init(raw, found, again), shared.variables));
+                        foreign,
+                        options.initSql(),
+                        again -> context.options.init(raw, found, again),
+                        context.variables));
 
         plainGrammar = baseline.grammar(false);
         preparedGrammar = baseline.grammar(true);
-        for (JdbcProperty property : JdbcProperty.values()) {
-            boolean asked =
-                    property == JdbcProperty.QUERY_TIMEOUT ? dialect.keepsQueryTimeout() : !isUndoneByName(property);
-            first[property.index] = asked ? property.read(raw) : JdbcProperty.UNKNOWN;
-        }
-        if (limited) {
-            first[JdbcProperty.NETWORK_TIMEOUT.index] = 0;
-        }
+        first = new FirstProperties(
+                raw,
+                property ->
+                        property == JdbcProperty.QUERY_TIMEOUT ? found.keepsQueryTimeout() : !isUndoneByName(property),
+                limited);
         firstServerSession = baseline.serverSession();
         ensureAutoCommit(firstAutoCommit);
         if (baseline.wasWritable()) {
-            shared.failovers.provedWritable(generation);
+            failovers.provedWritable(primary);
         }
-    }
-
-    public static SQLException closed() {
-        return new SQLNonTransientConnectionException("The connection is closed: it went back to the pool", "08003");
-    }
-
-    public void countCall(int change) {
-        CALLS.addAndGet(this, change);
-    }
-
-    public boolean isInCall() {
-        return calls != 0;
-    }
-
-    public void changedHands() {
-        changedHands = true;
-    }
-
-    public boolean hasChangedHands() {
-        return changedHands;
     }
 
     /** Comes first in each call that may reach the server. */
     public void callStarted() {
         touched = true;
         if (changes != null) {
-            checkBypass(changes);
+            changes.checkBypass(baseline);
         }
     }
 
@@ -162,12 +126,6 @@ public final class Session {
     public void callEnding() {
         if (changes != null) {
             afterCall(changes);
-        }
-    }
-
-    void checkBypass(SessionChanges made) {
-        if (made.unwrapped && !made.bypassed && baseline.trafficDetector().sawTraffic()) {
-            made.bypassed = true;
         }
     }
 
@@ -180,46 +138,34 @@ public final class Session {
         }
         if (locating) {
             locating = false;
-            locate(made);
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private void locate(SessionChanges made) {
-        try {
-            Object serverSession = baseline.serverSession();
-            if (serverSession != firstServerSession) {
-                made.unreachable |= made.elsewhere != null && made.elsewhere != serverSession;
-                made.elsewhere = serverSession;
-                made.bypassed |= made.unwrapped; // The traffic detector is on the first one.
-            }
-        } catch (SQLException | RuntimeException e) {
-            made.unreachable = true;
+            made.noteServerSession(baseline, firstServerSession);
         }
     }
 
     /** Returns what a text may leave behind that the pool is to undo. */
     public Effects effectsOf(@Nullable String sql, boolean prepared) {
         Effects effects = EffectsCache.of(sql, prepared ? preparedGrammar : plainGrammar);
-        if (effects.leavesNothing() || shared.options.sessionReset() != SessionReset.NEVER) {
+        if (effects.leavesNothing() || options.sessionReset() != SessionReset.NEVER) {
             return effects;
         }
         boolean calls =
-                baseline.watchesRoutines() && !effects.procedures().stream().allMatch(shared.routines::isHarmless);
+                baseline.watchesRoutines() && !effects.procedures().stream().allMatch(routines::isHarmless);
         int kept = (effects.changes() & ~(Change.SESSION | Change.REDEFINES)) | (calls ? Change.TRANSACTION : 0);
         return new Effects(kept, Set.of(), Set.of(), Set.of(), Overwrite.NO, effects.writes(), false).shared();
     }
 
-    /** Comes before anything that could see a setting. */
+    /** Puts back the settings that earlier borrowers left. Comes before anything that could see one. */
     public void undoDeferred() throws SQLException {
         DeferredSettings earlier = deferred;
         try {
             if (earlier != null && !earlier.settings().isEmpty() && earlier.restore(baseline)) {
-                shared.did(Undo.SETTINGS);
+                report.add(Undo.SETTINGS);
             }
         } catch (SQLException | NotReusableException e) {
             markBroken("an earlier borrower's setting could not be put back");
-            throw e instanceof SQLException error ? error : new SQLNonTransientConnectionException(broken, "08000", e);
+            throw e instanceof SQLException error
+                    ? error
+                    : new SQLNonTransientConnectionException(whyBroken(), "08000", e);
         }
     }
 
@@ -259,7 +205,7 @@ public final class Session {
     /** Comes after a statement that seems to call functions has run without an error. */
     public synchronized void afterFunctionCall(Effects effects, Statement statement) throws SQLException {
         if (!effects.several() && baseline.reportedNoChange(statement)) {
-            changes().unconfirmedCalls--;
+            changes().confirmCall();
         }
     }
 
@@ -267,11 +213,11 @@ public final class Session {
     public void afterExecute(Effects effects) {
         wrote |= effects.writes();
         if (deferred != null && deferred.overwritten(effects.settings())) {
-            shared.did(Undo.OVERWRITTEN);
+            report.add(Undo.OVERWRITTEN);
         }
     }
 
-    boolean canDefer(Set<String> settings) {
+    private boolean canDefer(Set<String> settings) {
         for (String setting : settings) {
             if (!baseline.canDefer(setting)) {
                 return false;
@@ -282,11 +228,11 @@ public final class Session {
 
     /** Notes what a statement may do, now or later. */
     private synchronized void note(Effects effects) {
-        changes().note(effects, shared.routines, baseline.watchesRoutines());
+        changes().note(effects, routines, baseline.watchesRoutines());
         locating = !baseline.isDirect();
     }
 
-    synchronized SessionChanges changes() {
+    private synchronized SessionChanges changes() {
         if (changes == null) {
             changes = new SessionChanges();
         }
@@ -329,7 +275,7 @@ public final class Session {
         if (!property.isPlain()) {
             uncommitted = true; // A driver may set these by a statement, inside the transaction.
             properties |= property.bit;
-        } else if (value != null && value.equals(first[property.index])) {
+        } else if (value != null && value.equals(first.get(property))) {
             properties &= ~property.bit;
         } else {
             properties |= property.bit;
@@ -338,77 +284,111 @@ public final class Session {
 
     /** Notes, inside a call, that the borrower is getting one of the driver's own objects. */
     public void unwrapped() {
-        changes().unwrapped = true;
+        changes().noteUnwrapped();
         locating = !baseline.isDirect();
     }
 
     /** JDBC has no way to read or unset a sharding key. */
     public void sharded() {
-        changes().unreachable = true;
+        changes().noteUnreachable();
     }
 
-    public synchronized void unfinished(UnfinishedBorrow borrow) {
-        unfinished = Stream.concat(unfinished.stream(), Stream.of(borrow)).toList();
-    }
-
-    synchronized List<UnfinishedBorrow> takeUnfinished() {
-        List<UnfinishedBorrow> all = unfinished;
-        unfinished = List.of();
-        return all;
-    }
-
-    /** Race: the calls first. One that has ended has also reported what it left open. */
-    boolean isUnfinished() {
-        return calls != 0 || !unfinished.isEmpty();
-    }
-
-    public void markBroken(String why) {
-        broken = why;
-    }
-
-    public void endByAbort() {
-        endsByAbort = true;
-    }
-
-    /** Judges an exception from the driver. Returns true if it shows a failover, which outdates every connection. */
-    public boolean failed(SQLException error) {
+    /** Notes that the driver has thrown. */
+    void noteFailure() {
         failed = true;
-        Verdict verdict;
-        try {
-            verdict = raw.isClosed()
-                    ? Verdict.FATAL
-                    : shared.options.errorClassifier().classify(error);
-        } catch (SQLException | RuntimeException e) {
-            verdict = Verdict.FATAL;
+    }
+
+    /** A driver may switch the mode and then throw. */
+    boolean hasLostTrackOfAutoCommit() throws SQLException {
+        return failed && raw.getAutoCommit() != autoCommit;
+    }
+
+    /** Says whether a transaction is open that began with auto-commit off, as opposed to in SQL. */
+    boolean isInJdbcTransaction() {
+        return !autoCommit && (uncommitted || baseline.inTransaction());
+    }
+
+    /**
+     * Leaves settings for the next borrower to overwrite, if it can. With auto-commit off its SET could be rolled back,
+     * a wrapper could send it to another session, and after an error a name may be one that the server refuses.
+     */
+    boolean defer(Set<String> settings) {
+        if (settings.isEmpty()) {
+            return true;
         }
-        if (verdict == Verdict.FATAL) {
-            // Not the message, which may quote the borrower's data.
-            markBroken("its holder got a fatal error, SQLState " + error.getSQLState());
-        }
-        if (verdict != Verdict.READ_ONLY || askedReadOnly()) {
+        if (!firstAutoCommit || failed || !baseline.isDirect() || !canDefer(settings)) {
             return false;
         }
-        Failovers.Remedy remedy = shared.failovers.refusedWrite(generation);
-        if (remedy == Failovers.Remedy.REPLACE_THIS) {
-            unwanted = "the server refused a write, and a new connection may reach another";
+        if (deferred == null) {
+            deferred = new DeferredSettings();
         }
-        return remedy == Failovers.Remedy.REPLACE_ALL;
+        // Borrowers that only ever overwrite other names must not pile them up.
+        if (deferred.settings().size() > SessionChanges.MOST_NAMES) {
+            return false;
+        }
+        deferred.add(settings);
+        return true;
     }
 
-    private boolean askedReadOnly() {
-        boolean flipped = (properties & JdbcProperty.READ_ONLY.bit) != 0;
-        return Boolean.TRUE.equals(first[JdbcProperty.READ_ONLY.index]) != flipped
-                || (changes != null && changes.has(Change.ASKS_READ_ONLY))
-                || (EffectsCache.of(shared.options.initSql(), plainGrammar).changes() & Change.ASKS_READ_ONLY) != 0;
+    /** Ends a return, after which nothing is left to undo. */
+    void finishReturn() throws SQLException {
+        // A write that needed nothing else, such as a temporary table, shows that this is a primary.
+        if (wrote && failovers.needsEvidence() && !failed && changes == null) {
+            failovers.provedWritable(primary);
+        }
+        raw.clearWarnings();
+        forgetBorrow();
+    }
+
+    private void forgetBorrow() {
+        touched = false;
+        worked = false;
+        uncommitted = false;
+        wrote = false;
+        failed = false;
+        properties = 0;
+        changes = null;
+    }
+
+    /** Returns the settings that earlier borrowers left, for the caller to put back. */
+    Set<String> takeDeferred() {
+        return deferred == null ? Set.of() : deferred.take();
+    }
+
+    void restoreAutoCommit() throws SQLException {
+        ensureAutoCommit(firstAutoCommit);
+        autoCommit = firstAutoCommit;
+    }
+
+    /** Closes the driver's connection at the end of a clean-up that could not save it. */
+    void closeAfterCleanUp() throws SQLException {
+        raw.close();
+        forgetBorrow();
+        closed = true;
+    }
+
+    /** For a holder that keeps its connection, so that no clean-up ever clears the record. */
+    public boolean hasUnfinishedWork() {
+        return (uncommitted && !autoCommit) || (changes != null && changes.has(Change.BEGINS));
+    }
+
+    /** Says whether there may be work that a commit would keep. */
+    boolean mayHoldWork() {
+        SessionChanges made = changes;
+        return (uncommitted && !autoCommit) || (made != null && (made.unwrapped || made.has(Change.TRANSACTION)));
     }
 
     /** Returns why the connection, and perhaps the others too, must not be lent again, or null. */
     public @Nullable String whyUnfit() {
-        return generation != shared.failovers.generation() ? "the server has become read-only" : broken;
+        return primary.isDemoted() ? "the server has become read-only" : whyBroken();
     }
 
-    public boolean isBroken() {
-        return broken != null;
+    /** Throws if the connection must not be lent again. */
+    public void requireFit() throws SQLException {
+        String unfit = whyUnfit();
+        if (unfit != null) {
+            throw new SQLException("The connection is not lent again: " + unfit);
+        }
     }
 
     /** Says whether the database would end with this connection. */

@@ -3,6 +3,8 @@ package io.cpool.jdbc.internal.session;
 import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
+import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +15,12 @@ final class SessionChanges {
     static final int MOST_NAMES = 64;
 
     /** Bits of {@link Change}. */
-    int sql;
+    int kinds;
 
-    Set<String> settings = Set.of();
+    private Set<String> settings = Set.of();
 
     /** The functions called of which it is not known yet whether they are users'. */
-    Set<String> unknownFunctions = Set.of();
+    private Set<String> unknownFunctions = Set.of();
 
     /** A function ran that is known to be a user's. */
     boolean calledFunction;
@@ -34,19 +36,19 @@ final class SessionChanges {
 
     /** A server session other than the first, to which a wrapper sent a change. */
     @Nullable
-    Object elsewhere;
+    Object otherServerSession;
 
     /** A sharding key was set, or changes went to sessions that cannot be reached again. */
     boolean unreachable;
 
     void note(Effects effects, Routines routines, boolean watchesRoutines) {
-        sql = Change.then(sql, effects.changes());
+        kinds = Change.then(kinds, effects.changes());
         settings = union(settings, effects.settings());
         if (watchesRoutines) {
             noteCalls(effects, routines);
         }
         if (settings.size() > MOST_NAMES || unknownFunctions.size() > MOST_NAMES) {
-            sql |= Change.ANYTHING;
+            kinds |= Change.ANYTHING;
             settings = retainSetters(settings);
             unknownFunctions = Set.of();
         }
@@ -55,7 +57,7 @@ final class SessionChanges {
     private void noteCalls(Effects effects, Routines routines) {
         for (String procedure : effects.procedures()) {
             // It can return with a transaction open.
-            sql |= routines.isHarmless(procedure) ? 0 : Change.ANYTHING | Change.PREPARED | Change.TRANSACTION;
+            kinds |= routines.isHarmless(procedure) ? 0 : Change.ANYTHING | Change.PREPARED | Change.TRANSACTION;
         }
         unconfirmedCalls += effects.functions().isEmpty() ? 0 : 1;
         for (String function : effects.functions()) {
@@ -68,8 +70,60 @@ final class SessionChanges {
         }
     }
 
+    /** Adds bits of {@link Change} that no statement's text has shown. */
+    void add(int more) {
+        kinds |= more;
+    }
+
+    void addSetting(String name) {
+        settings = union(settings, Set.of(name));
+    }
+
+    /** The server has reported that a statement's functions left the session alone. */
+    void confirmCall() {
+        unconfirmedCalls--;
+    }
+
+    void noteUnwrapped() {
+        unwrapped = true;
+    }
+
+    void noteUnreachable() {
+        unreachable = true;
+    }
+
+    /** Looks whether something has been sent through an unwrapped object. */
+    void checkBypass(Baseline baseline) {
+        if (unwrapped && !bypassed && baseline.trafficDetector().sawTraffic()) {
+            bypassed = true;
+        }
+    }
+
+    /** Notes which server session a wrapping driver has just used. */
+    @SuppressWarnings("ReferenceEquality")
+    void noteServerSession(Baseline baseline, Object firstServerSession) {
+        try {
+            Object serverSession = baseline.serverSession();
+            if (serverSession != firstServerSession) {
+                unreachable |= otherServerSession != null && otherServerSession != serverSession;
+                otherServerSession = serverSession;
+                bypassed |= unwrapped; // The traffic detector is on the first one.
+            }
+        } catch (SQLException | RuntimeException e) {
+            unreachable = true;
+        }
+    }
+
+    Set<String> settings() {
+        return settings;
+    }
+
+    Set<String> unknownFunctions() {
+        return unknownFunctions;
+    }
+
     boolean has(int change) {
-        return (sql & change) != 0;
+        return (kinds & change) != 0;
     }
 
     /** Says whether nothing but settings with known names was changed. */
@@ -79,7 +133,7 @@ final class SessionChanges {
                 && unknownFunctions.isEmpty()
                 && !unwrapped
                 && !unreachable
-                && elsewhere == null;
+                && otherServerSession == null;
     }
 
     /** Copies only if it must: a borrower that sets its tenant adds one set to an empty one. */
@@ -91,7 +145,7 @@ final class SessionChanges {
         }
         Set<String> both = new HashSet<>(a);
         both.addAll(b);
-        return both;
+        return Collections.unmodifiableSet(both);
     }
 
     private static Set<String> retainSetters(Set<String> settings) {

@@ -1,0 +1,33 @@
+package io.cpool.jdbc.internal.session;
+
+import io.cpool.jdbc.SessionReset;
+import java.sql.SQLException;
+
+/** The usual return, which needs no word to the server. Any other needs a {@link CleanUp}. */
+public final class CleanReturn {
+    private CleanReturn() {}
+
+    /** Readies the session for its next borrower, unless it needs a clean-up. Returns whether it did. */
+    public static boolean tryFinish(Session session) throws SQLException {
+        // Race: while a call is still running, its thread may write the other fields.
+        if (session.isUnfinished() || session.whyUnwanted() != null) {
+            return false;
+        }
+        if (!session.touched) {
+            return true;
+        }
+        if (session.properties != 0
+                || session.autoCommit != session.firstAutoCommit
+                || session.isInJdbcTransaction()
+                || session.hasLostTrackOfAutoCommit()
+                || (session.worked && session.options.sessionReset() == SessionReset.ALWAYS)) {
+            return false;
+        }
+        SessionChanges changes = session.changes;
+        if (changes != null && !(changes.isOnlySettings() && session.defer(changes.settings()))) {
+            return false;
+        }
+        session.finishReturn();
+        return true;
+    }
+}

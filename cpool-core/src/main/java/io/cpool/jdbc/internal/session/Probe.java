@@ -1,0 +1,26 @@
+package io.cpool.jdbc.internal.session;
+
+import io.cpool.jdbc.internal.dialect.base.Sql;
+import java.sql.SQLException;
+
+/** Tests whether a {@link Session} is still good. It never commits. */
+public final class Probe {
+    private Probe() {}
+
+    public static boolean isAlive(Session session, int seconds) throws SQLException {
+        String testQuery = session.options.testQuery();
+        if (session.whyUnfit() != null) {
+            return false;
+        }
+        if (testQuery == null) {
+            return session.raw.isValid(seconds);
+        }
+        session.undoDeferred();
+        Sql.execute(session.raw, testQuery);
+        // A SingleConnection is probed while its worker keeps it, perhaps in the middle of a transaction.
+        if (!session.autoCommit && !session.mayHoldWork()) {
+            session.raw.rollback();
+        }
+        return true;
+    }
+}
