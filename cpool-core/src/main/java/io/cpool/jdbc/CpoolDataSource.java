@@ -3,15 +3,18 @@ package io.cpool.jdbc;
 import io.cpool.ConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolScheduler;
+import io.cpool.jdbc.internal.datasource.DataSources;
+import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It starts at the first {@link #getConnection()} or {@link #pool()}. From then on only the policy and the drain
  * timeout can change, and the other setters throw {@link IllegalStateException}.
  */
-public final class CpoolDataSource extends AbstractDataSource implements PooledDataSource, AutoCloseable {
+public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
     private volatile @Nullable ConnectionPool<Connection> pool;
+    private volatile @Nullable PrintWriter logWriter;
 
     // Guarded by this.
     private final JdbcConnectionFactory.Builder options;
@@ -33,7 +37,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     private Duration drainTimeout = Duration.ZERO;
     private boolean policyGiven;
     private boolean drainTimeoutGiven;
-    private @Nullable Duration loginTimeout;
+    private int loginTimeout;
     private boolean closed;
 
     /** Makes a DataSource to configure through its setters, of which {@link #setUrl} is required. */
@@ -84,6 +88,60 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
         return started;
     }
 
+    /**
+     * Borrows a connection. Closing it gives it back.
+     *
+     * @throws java.sql.SQLTransientConnectionException if the pool is busy or the server cannot be reached
+     * @throws java.sql.SQLInvalidAuthorizationSpecException if the server refuses the login
+     * @throws SQLNonTransientConnectionException if the pool is closed or wrongly configured
+     */
+    @Override
+    public Connection getConnection() throws SQLException {
+        ConnectionPool<Connection> started;
+        try {
+            started = pool();
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw new SQLNonTransientConnectionException(e.getMessage(), "08001", e);
+        }
+        return DataSources.borrow(started);
+    }
+
+    /** Refuses: all connections of a pool log in alike. */
+    @Override
+    public Connection getConnection(String username, String password) throws SQLException {
+        throw DataSources.oneLoginOnly();
+    }
+
+    /** Returns the policy's {@code connectionTimeout}, rounded up to seconds. */
+    @Override
+    public int getLoginTimeout() {
+        return DataSources.loginTimeout(getPolicy());
+    }
+
+    /** Sets the policy's {@code connectionTimeout}. 0 means the default. */
+    @Override
+    public synchronized void setLoginTimeout(int seconds) {
+        policyGiven = isPolicyGiven();
+        apply(DataSources.withLoginTimeout(getPolicy(), seconds));
+        loginTimeout = seconds;
+    }
+
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return logWriter;
+    }
+
+    /** Keeps the writer, but writes nothing to it: the pool logs through SLF4J. */
+    @Override
+    public void setLogWriter(@Nullable PrintWriter logWriter) {
+        this.logWriter = logWriter;
+    }
+
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw DataSources.noParentLogger();
+    }
+
     /** Closes the pool, after waiting up to the drain timeout for borrowed connections. It may be repeated. */
     @Override
     public void close() {
@@ -112,7 +170,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     public <T> T unwrap(Class<T> type) throws SQLException {
         DataSource source = options.driverSource;
         if (source == null || type.isInstance(this)) {
-            return super.unwrap(type);
+            return DataSources.unwrap(this, type);
         }
         return type.isInstance(source) ? type.cast(source) : source.unwrap(type);
     }
@@ -136,18 +194,6 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
         return options;
     }
 
-    @Override
-    PoolPolicy policy() {
-        return getPolicy();
-    }
-
-    @Override
-    synchronized void connectionTimeout(@Nullable Duration timeout) {
-        policyGiven = isPolicyGiven();
-        apply(withConnectionTimeout(getPolicy(), timeout));
-        loginTimeout = timeout;
-    }
-
     public synchronized PoolPolicy getPolicy() {
         ConnectionPool<Connection> started = pool;
         return started != null ? started.policy() : policy;
@@ -158,7 +204,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
     public synchronized void setPolicy(PoolPolicy policy) {
         apply(Objects.requireNonNull(policy, "policy"));
         policyGiven = policy != PoolPolicy.defaults();
-        loginTimeout = null;
+        loginTimeout = 0;
     }
 
     /**
@@ -175,7 +221,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
         if (isPolicyGiven()) {
             return false;
         }
-        apply(loginTimeout == null ? policy : withConnectionTimeout(policy, loginTimeout));
+        apply(loginTimeout == 0 ? policy : DataSources.withLoginTimeout(policy, loginTimeout));
         return true;
     }
 
@@ -211,7 +257,10 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
         return drainTimeout;
     }
 
-    /** Sets how long {@link #close} waits for borrowed connections before it aborts them. At 0, the default, it does neither, and they close when they come back. */
+    /**
+     * Sets how long {@link #close} waits for borrowed connections before it aborts them. At 0, the default, it does
+     * neither, and they close when they come back.
+     */
     public synchronized void setDrainTimeout(Duration drainTimeout) {
         if (drainTimeout.isNegative()) {
             throw new IllegalArgumentException("drainTimeout is " + drainTimeout + ", but must be 0 or more");
@@ -229,7 +278,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
         if (unstarted().driverSource != null) {
             throw new IllegalStateException(this + " connects through a driver's DataSource, and takes no url");
         }
-        options.url = url;
+        options.url(url);
     }
 
     public synchronized @Nullable String getUsername() {
@@ -261,13 +310,12 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
 
     /** Returns a copy. */
     public synchronized Map<String, String> getProperties() {
-        return new LinkedHashMap<>(options.properties);
+        return options.copyOfProperties();
     }
 
     /** Replaces the properties that are passed to the driver with the URL. */
     public synchronized void setProperties(Map<String, String> properties) {
-        unstarted().properties.clear();
-        options.properties(properties);
+        unstarted().replaceProperties(properties);
     }
 
     public synchronized @Nullable Boolean getAutoCommit() {
@@ -276,7 +324,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
 
     /** See {@link JdbcConnectionFactory.Builder#autoCommit}. Null leaves the driver's own. */
     public synchronized void setAutoCommit(@Nullable Boolean autoCommit) {
-        unstarted().autoCommit = autoCommit;
+        unstarted().autoCommitOrDefault(autoCommit);
     }
 
     public synchronized @Nullable Boolean getReadOnly() {
@@ -285,7 +333,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
 
     /** See {@link JdbcConnectionFactory.Builder#readOnly}. Null leaves the driver's own. */
     public synchronized void setReadOnly(@Nullable Boolean readOnly) {
-        unstarted().readOnly = readOnly;
+        unstarted().readOnlyOrDefault(readOnly);
     }
 
     public synchronized @Nullable Isolation getIsolation() {
@@ -344,7 +392,7 @@ public final class CpoolDataSource extends AbstractDataSource implements PooledD
 
     /** Returns a copy. */
     public synchronized Set<String> getHarmlessRoutines() {
-        return new LinkedHashSet<>(options.harmlessRoutines);
+        return options.copyOfHarmlessRoutines();
     }
 
     /** See {@link JdbcConnectionFactory.Builder#harmlessRoutines}. */

@@ -1,36 +1,24 @@
 package io.cpool.jdbc;
 
 import io.cpool.ConnectionFactory;
-import io.cpool.NotReusableException;
 import io.cpool.PoolPolicy;
 import io.cpool.jdbc.internal.connect.ConnectionOpener;
 import io.cpool.jdbc.internal.connect.Drivers;
-import io.cpool.jdbc.internal.connect.InMemoryKeeper;
-import io.cpool.jdbc.internal.connect.TimeLimit;
 import io.cpool.jdbc.internal.dialect.Dialects;
-import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
-import io.cpool.jdbc.internal.session.CleanReturn;
-import io.cpool.jdbc.internal.session.CleanUp;
-import io.cpool.jdbc.internal.session.Disconnect;
-import io.cpool.jdbc.internal.session.Failovers;
-import io.cpool.jdbc.internal.session.Probe;
-import io.cpool.jdbc.internal.session.Session;
-import io.cpool.jdbc.internal.session.SessionContext;
+import io.cpool.jdbc.internal.lifecycle.ConnectionLifecycle;
 import io.cpool.jdbc.internal.session.SessionOptions;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -46,16 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Close the factory after its pool. That matters only for an in-memory database, which the factory keeps alive until then.
  */
 public final class JdbcConnectionFactory implements ConnectionFactory<Connection>, AutoCloseable {
-    private final ConnectionOpener opener;
-    private final SessionContext sessions;
-    private final InMemoryKeeper keeper;
-    private final TimeLimit timeLimit = new TimeLimit();
-
-    /** A connection that is its own database, from when the pool retires it until the pool asks for another. */
-    private final AtomicReference<@Nullable ConnectionHandle> kept = new AtomicReference<>();
-
-    private volatile boolean closed;
-    private volatile PoolPolicy policy = PoolPolicy.defaults();
+    private final ConnectionLifecycle lifecycle;
 
     /**
      * Connects to a URL.
@@ -80,38 +59,13 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         this(builder(driverSource));
     }
 
-    private JdbcConnectionFactory(Builder options) {
-        Credentials login = new Credentials(options.username, options.password);
-        if (options.driverSource == null) {
-            String url = Dialects.adaptUrl(Objects.requireNonNull(options.url).strip());
-            Driver driver = Drivers.find(url, options.driverClassName, options.classLoader);
-            opener = new ConnectionOpener(driver, url, options.properties, login, options.credentials);
-        } else if (options.driverClassName == null && options.properties.isEmpty()) {
-            opener = new ConnectionOpener(options.driverSource, login, options.credentials);
-        } else {
-            throw new IllegalArgumentException(
-                    "driverClassName and driver properties go with a URL. Set them on the driver's DataSource itself");
-        }
-        keeper = new InMemoryKeeper(opener, timeLimit);
-        SessionOptions sessionOptions = new SessionOptions(
-                options.autoCommit,
-                options.readOnly,
-                options.isolation == null ? null : options.isolation.level,
-                options.catalog,
-                options.schema,
-                Objects.requireNonNullElse(options.initSql, ""),
-                options.testQuery,
-                options.sessionReset,
-                options.harmlessRoutines,
-                options.errorClassifier);
-        sessions = new SessionContext(sessionOptions, opener.address(), options.nanoClock);
+    private JdbcConnectionFactory(Builder builder) {
+        lifecycle = new ConnectionLifecycle(builder.opener(), builder.sessionOptions(), builder.nanoClock);
     }
 
     /** Starts a factory that connects to a URL. */
     public static Builder builder(String url) {
-        Builder builder = new Builder();
-        builder.url = Objects.requireNonNull(url, "url");
-        return builder;
+        return new Builder().url(Objects.requireNonNull(url, "url"));
     }
 
     /** Starts a factory that connects through a driver's own, unpooled DataSource. */
@@ -123,26 +77,12 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
     @Override
     public Connection create() throws SQLException {
-        ConnectionHandle handle = kept.getAndSet(null);
-        if (handle == null) {
-            int timeout = millis(policy.createTimeout());
-            Failovers.Primary primary = sessions.connecting();
-            handle = ConnectionHandle.forPool(opener.open(timeout, (raw, limited) -> {
-                keeper.keepAlive(raw, timeout);
-                return new Session(raw, sessions, primary, opener.isForeign(), limited);
-            }));
-        }
-        timeLimit.retain();
-        return handle;
+        return lifecycle.create();
     }
 
     @Override
     public boolean validate(Connection connection) throws SQLException {
-        try {
-            return Probe.isAlive(handle(connection).session, Handshake.seconds(validationMillis()));
-        } catch (SQLException e) {
-            throw opener.maskSecrets(e);
-        }
+        return lifecycle.validate(handle(connection).session);
     }
 
     @Override
@@ -155,65 +95,27 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         return handle(connection).session.hasUnfinishedWork();
     }
 
-    /** Costs no round trip if the borrower left nothing behind, and waits for no longer than the validation timeout. */
+    /**
+     * Undoes what the borrower left behind. That costs no round trip if there is nothing, and waits for no longer than the
+     * validation timeout.
+     */
     @Override
     public void reset(Connection connection) throws SQLException {
         ConnectionHandle handle = handle(connection);
-        Session session = handle.session;
-        handle.returned();
-        if (!session.isBroken() && !CleanReturn.tryFinish(session)) {
-            cleanUp(session);
-        }
-        session.requireFit();
-    }
-
-    private void cleanUp(Session session) throws SQLException {
-        CleanUp cleanUp = new CleanUp(session);
-        try {
-            if (cleanUp.isBoundedByNetworkTimeout()) {
-                cleanUp.runWithNetworkTimeout(validationMillis());
-            } else {
-                timeLimit.run(cleanUp::run, validationMillis());
-            }
-        } catch (SQLException e) {
-            session.endByAbort(); // It may hang, or hold work.
-            throw opener.maskSecrets(e);
+        if (!ConnectionLifecycle.resetIfClean(handle)) {
+            lifecycle.cleanUp(handle.session);
         }
     }
 
     /** Closes a connection. Unfinished work is never committed. */
     @Override
     public void close(Connection connection) throws SQLException {
-        ConnectionHandle handle = handle(connection);
-        try {
-            if (!handle.session.isTheDatabase() || !keep(handle)) {
-                handle.retired();
-                Disconnect.close(handle.session, validationMillis());
-            }
-        } finally {
-            timeLimit.release();
-        }
-    }
-
-    private boolean keep(ConnectionHandle handle) {
-        try {
-            reset(handle);
-        } catch (SQLException | NotReusableException useless) {
-            return false;
-        }
-        // Race: close() may have looked before it was there. Then it is taken back.
-        return kept.compareAndSet(null, handle) && !(closed && kept.compareAndSet(handle, null));
+        lifecycle.close(handle(connection));
     }
 
     @Override
     public void abort(Connection connection) throws SQLException {
-        ConnectionHandle handle = handle(connection);
-        try {
-            handle.retired();
-            Disconnect.abort(handle.session);
-        } finally {
-            timeLimit.release();
-        }
+        lifecycle.abort(handle(connection));
     }
 
     /** Says whether the server refused the user or the password, or knows no such database. */
@@ -224,23 +126,18 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
     @Override
     public void configure(PoolPolicy policy) {
-        this.policy = policy;
+        lifecycle.configure(policy);
     }
 
     /** Returns how often this kind of clean-up has been needed. */
     public long undoCount(Undo kind) {
-        return sessions.undoCount(kind);
+        return lifecycle.undoCount(kind);
     }
 
     /** Lets go of an in-memory database. Connections that a pool holds are the pool's to close. */
     @Override
     public void close() {
-        closed = true;
-        keeper.close();
-        ConnectionHandle last = kept.getAndSet(null);
-        if (last != null) {
-            keeper.discard(last.session.raw);
-        }
+        lifecycle.releaseInMemoryDatabase();
     }
 
     private static ConnectionHandle handle(Connection connection) {
@@ -250,16 +147,9 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         throw new IllegalArgumentException("The connection does not come from a JdbcConnectionFactory");
     }
 
-    private int validationMillis() {
-        return millis(policy.validationTimeout());
-    }
-
-    private static int millis(Duration limit) {
-        return (int) Math.max(1, Math.min(TimeUnit.MILLISECONDS.convert(limit), Integer.MAX_VALUE));
-    }
-
     /** The options of a factory. Null or blank text leaves an option unset, and so with the driver's own default. */
     public static final class Builder {
+        // CpoolDataSource reads these for its getters.
         @Nullable
         String url;
 
@@ -274,11 +164,6 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
         @Nullable
         String driverClassName;
-
-        @Nullable
-        Supplier<Credentials> credentials;
-
-        final Map<String, String> properties = new LinkedHashMap<>();
 
         @Nullable
         Boolean autoCommit;
@@ -302,13 +187,15 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         String testQuery;
 
         SessionReset sessionReset = SessionReset.AUTO;
-        Set<String> harmlessRoutines = Set.of();
-        ErrorClassifier errorClassifier = ErrorClassifier.standard();
-        LongSupplier nanoClock = System::nanoTime;
+
+        private final Map<String, String> properties = new LinkedHashMap<>();
+        private @Nullable Supplier<Credentials> credentials;
+        private Set<String> harmlessRoutines = Set.of();
+        private ErrorClassifier errorClassifier = ErrorClassifier.standard();
+        private LongSupplier nanoClock = System::nanoTime;
 
         /** That of the thread that configures. A DataSource builds its factory on whichever thread borrows first. */
-        @Nullable
-        ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+        private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
 
         Builder() {}
 
@@ -437,6 +324,64 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
          */
         public JdbcConnectionFactory build() {
             return new JdbcConnectionFactory(this);
+        }
+
+        private ConnectionOpener opener() {
+            Credentials login = new Credentials(username, password);
+            if (driverSource == null) {
+                String adapted = Dialects.adaptUrl(Objects.requireNonNull(url).strip());
+                Driver driver = Drivers.find(adapted, driverClassName, classLoader);
+                return new ConnectionOpener(driver, adapted, properties, login, credentials);
+            }
+            if (driverClassName != null || !properties.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "driverClassName and driver properties go with a URL. Set them on the driver's DataSource itself");
+            }
+            return new ConnectionOpener(driverSource, login, credentials);
+        }
+
+        private SessionOptions sessionOptions() {
+            return new SessionOptions(
+                    autoCommit,
+                    readOnly,
+                    isolation == null ? null : isolation.level,
+                    catalog,
+                    schema,
+                    Objects.requireNonNullElse(initSql, ""),
+                    testQuery,
+                    sessionReset,
+                    harmlessRoutines,
+                    errorClassifier);
+        }
+
+        Builder url(@Nullable String url) {
+            this.url = url;
+            return this;
+        }
+
+        void autoCommitOrDefault(@Nullable Boolean autoCommit) {
+            this.autoCommit = autoCommit;
+        }
+
+        void readOnlyOrDefault(@Nullable Boolean readOnly) {
+            this.readOnly = readOnly;
+        }
+
+        void replaceProperties(Map<String, String> all) {
+            properties.clear();
+            properties(all);
+        }
+
+        Map<String, String> copyOfProperties() {
+            return new LinkedHashMap<>(properties);
+        }
+
+        Set<String> copyOfHarmlessRoutines() {
+            return new LinkedHashSet<>(harmlessRoutines);
+        }
+
+        void nanoClock(LongSupplier nanoClock) {
+            this.nanoClock = nanoClock;
         }
 
         private static @Nullable String text(@Nullable String value) {

@@ -1,6 +1,7 @@
 package io.cpool.jdbc;
 
 import io.cpool.ConnectionPool;
+import io.cpool.jdbc.internal.datasource.PoolView;
 import java.sql.Connection;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -14,16 +15,11 @@ public interface PooledDataSource extends DataSource {
     /** Returns a view of a pool that was built on a {@link JdbcConnectionFactory}. The pool stays its owner's to close. */
     static PooledDataSource of(ConnectionPool<Connection> pool) {
         Objects.requireNonNull(pool, "pool");
-        return new AbstractDataSource() {
-            @Override
-            public ConnectionPool<Connection> pool() {
-                return pool;
+        class View extends PoolView implements PooledDataSource {
+            View(ConnectionPool<Connection> viewed) {
+                super(viewed);
             }
-
-            @Override
-            public String toString() {
-                return "PooledDataSource[" + pool.name() + "]";
-            }
-        };
+        }
+        return new View(pool);
     }
 }

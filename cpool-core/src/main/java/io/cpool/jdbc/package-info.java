@@ -1,4 +1,4 @@
-/** JDBC on the pool: the {@link io.cpool.jdbc.JdbcConnectionFactory} adapter and a DataSource over it. */
+/** The JDBC API: the {@link io.cpool.jdbc.JdbcConnectionFactory} adapter, and DataSources over it. */
 @NullMarked
 package io.cpool.jdbc;
 

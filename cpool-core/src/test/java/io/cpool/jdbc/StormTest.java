@@ -51,7 +51,7 @@ class StormTest {
                         POSTGRESQL.server().jdbcUrl().replace("/cpool", "/" + name))
                 .username(POSTGRESQL.server().user())
                 .password(POSTGRESQL.server().password());
-        builder.nanoClock = clock::get;
+        builder.nanoClock(clock::get);
         POSTGRESQL.server().execute(readOnly + "on");
         try (var factory = builder.build();
                 var pool = new ConnectionPool<>(factory, ONE)) {
@@ -88,7 +88,7 @@ class StormTest {
         });
         AtomicLong clock = new AtomicLong();
         var builder = JdbcConnectionFactory.builder(driver.dataSource());
-        builder.nanoClock = clock::get;
+        builder.nanoClock(clock::get);
         try (var pool = new ConnectionPool<>(
                 builder.build(), ONE.toBuilder().heartbeat(Heartbeat.NONE).build())) {
             Runnable refused = () -> assertThatThrownBy(() -> pool.run(c -> execute(c, "INSERT")))

@@ -1,4 +1,4 @@
-/** Finding the driver, opening connections in bounded time, and keeping in-memory databases alive. */
+/** Opening a connection: finding the driver, bounding its calls in time, and keeping an in-memory database alive. */
 @NullMarked
 package io.cpool.jdbc.internal.connect;
 

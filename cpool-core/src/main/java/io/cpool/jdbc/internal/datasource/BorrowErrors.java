@@ -1,4 +1,4 @@
-package io.cpool.jdbc;
+package io.cpool.jdbc.internal.datasource;
 
 import io.cpool.PoolException;
 import io.cpool.jdbc.internal.dialect.Dialects;
@@ -9,8 +9,8 @@ import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 
 /** The pool's exceptions in JDBC's terms. */
-final class SqlErrors {
-    private SqlErrors() {}
+final class BorrowErrors {
+    private BorrowErrors() {}
 
     /** Translates a failed borrow, keeping the driver's SQLState, vendor code and exception. */
     static SQLException translate(PoolException failure) {

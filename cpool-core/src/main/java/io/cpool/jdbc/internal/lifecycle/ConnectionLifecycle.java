@@ -1,0 +1,152 @@
+package io.cpool.jdbc.internal.lifecycle;
+
+import io.cpool.NotReusableException;
+import io.cpool.PoolPolicy;
+import io.cpool.jdbc.Undo;
+import io.cpool.jdbc.internal.connect.ConnectionOpener;
+import io.cpool.jdbc.internal.connect.InMemoryKeeper;
+import io.cpool.jdbc.internal.connect.TimeLimit;
+import io.cpool.jdbc.internal.dialect.base.Handshake;
+import io.cpool.jdbc.internal.handle.ConnectionHandle;
+import io.cpool.jdbc.internal.session.CleanReturn;
+import io.cpool.jdbc.internal.session.CleanUp;
+import io.cpool.jdbc.internal.session.Disconnect;
+import io.cpool.jdbc.internal.session.Failovers;
+import io.cpool.jdbc.internal.session.Probe;
+import io.cpool.jdbc.internal.session.Session;
+import io.cpool.jdbc.internal.session.SessionContext;
+import io.cpool.jdbc.internal.session.SessionOptions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one factory's connections from their opening, through each return, to their end. */
+public final class ConnectionLifecycle {
+    private final ConnectionOpener opener;
+    private final SessionContext sessions;
+    private final InMemoryKeeper keeper;
+    private final TimeLimit timeLimit = new TimeLimit();
+
+    /** A connection that is its own database, from when the pool retires it until the pool asks for another. */
+    private final AtomicReference<@Nullable ConnectionHandle> kept = new AtomicReference<>();
+
+    private volatile boolean released;
+    private volatile PoolPolicy policy = PoolPolicy.defaults();
+
+    public ConnectionLifecycle(ConnectionOpener opener, SessionOptions options, LongSupplier nanoClock) {
+        this.opener = opener;
+        keeper = new InMemoryKeeper(opener, timeLimit);
+        sessions = new SessionContext(options, opener.address(), nanoClock);
+    }
+
+    public Connection create() throws SQLException {
+        ConnectionHandle handle = kept.getAndSet(null);
+        if (handle == null) {
+            int timeout = millis(policy.createTimeout());
+            Failovers.Primary primary = sessions.connecting();
+            handle = ConnectionHandle.forPool(opener.open(timeout, (raw, limited) -> {
+                keeper.keepAlive(raw, timeout);
+                return new Session(raw, sessions, primary, opener.isForeign(), limited);
+            }));
+        }
+        timeLimit.retain();
+        return handle;
+    }
+
+    public boolean validate(Session session) throws SQLException {
+        try {
+            return Probe.isAlive(session, Handshake.seconds(validationMillis()));
+        } catch (SQLException e) {
+            throw opener.maskSecrets(e);
+        }
+    }
+
+    /** Ends the borrow. Returns true if that is all, and false if {@link #cleanUp} must follow. Every return runs it. */
+    public static boolean resetIfClean(ConnectionHandle handle) throws SQLException {
+        Session session = handle.session;
+        handle.returned();
+        if (!session.isBroken() && !CleanReturn.tryFinish(session)) {
+            return false;
+        }
+        session.requireFit();
+        return true;
+    }
+
+    /** Undoes what a borrower left, within the validation timeout. It throws if the connection cannot be lent again. */
+    public void cleanUp(Session session) throws SQLException {
+        CleanUp cleanUp = new CleanUp(session);
+        try {
+            if (cleanUp.isBoundedByNetworkTimeout()) {
+                cleanUp.runWithNetworkTimeout(validationMillis());
+            } else {
+                timeLimit.run(cleanUp::run, validationMillis());
+            }
+        } catch (SQLException e) {
+            session.endByAbort(); // It may hang, or hold work.
+            throw opener.maskSecrets(e);
+        }
+        session.requireFit();
+    }
+
+    /** Closes a connection, or keeps it if the database would end with it. */
+    public void close(ConnectionHandle handle) throws SQLException {
+        try {
+            if (!handle.session.isTheDatabase() || !keep(handle)) {
+                handle.retired();
+                Disconnect.close(handle.session, validationMillis());
+            }
+        } finally {
+            timeLimit.release();
+        }
+    }
+
+    private boolean keep(ConnectionHandle handle) {
+        try {
+            if (!resetIfClean(handle)) {
+                cleanUp(handle.session);
+            }
+        } catch (SQLException | NotReusableException useless) {
+            return false;
+        }
+        // Race: releaseInMemoryDatabase may have looked before it was there. Then it is taken back.
+        return kept.compareAndSet(null, handle) && !(released && kept.compareAndSet(handle, null));
+    }
+
+    public void abort(ConnectionHandle handle) throws SQLException {
+        try {
+            handle.retired();
+            Disconnect.abort(handle.session);
+        } finally {
+            timeLimit.release();
+        }
+    }
+
+    public void configure(PoolPolicy policy) {
+        this.policy = policy;
+    }
+
+    public long undoCount(Undo kind) {
+        return sessions.undoCount(kind);
+    }
+
+    public void releaseInMemoryDatabase() {
+        released = true;
+        keeper.close();
+        ConnectionHandle last = kept.getAndSet(null);
+        if (last != null) {
+            keeper.discard(last.session.raw);
+        }
+    }
+
+    private int validationMillis() {
+        return millis(policy.validationTimeout());
+    }
+
+    private static int millis(Duration limit) {
+        return (int) Math.max(1, Math.min(TimeUnit.MILLISECONDS.convert(limit), Integer.MAX_VALUE));
+    }
+}
