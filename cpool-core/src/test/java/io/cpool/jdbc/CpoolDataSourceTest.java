@@ -26,6 +26,10 @@ class CpoolDataSourceTest {
     private static final PoolPolicy QUICK =
             Database.ONE.toBuilder().connectionTimeout(Duration.ofMillis(500)).build();
 
+    private static final PoolPolicy OFFERED =
+            PoolPolicy.builder().maximumPoolSize(7).build();
+    private static final Duration OFFERED_DRAIN = Duration.ofSeconds(9);
+
     private final FakeDriver driver = new FakeDriver();
 
     @Test
@@ -43,6 +47,75 @@ class CpoolDataSourceTest {
             source.setPolicy(QUICK);
             assertThat(source.pool().policy()).isEqualTo(QUICK);
             assertThat(source.getLoginTimeout()).isOne();
+        }
+    }
+
+    @Test
+    void aLoginTimeoutStaysOnTopOfTheOfferedPolicy() {
+        try (var source = new CpoolDataSource()) {
+            source.setLoginTimeout(3);
+            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
+            assertThat(source.getPolicy())
+                    .isEqualTo(OFFERED.toBuilder()
+                            .connectionTimeout(Duration.ofSeconds(3))
+                            .build());
+            assertThat(source.getDrainTimeout()).isEqualTo(OFFERED_DRAIN);
+        }
+    }
+
+    @Test
+    void aBuiltPolicyOutranksTheOfferedOneEvenIfItEqualsTheDefaults() {
+        PoolPolicy built = PoolPolicy.builder().build();
+        assertThat(built).isEqualTo(PoolPolicy.defaults());
+        try (var source = new CpoolDataSource(driver.dataSource(), built)) {
+            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
+            assertThat(source.getPolicy()).isSameAs(built);
+            assertThat(source.getDrainTimeout()).isEqualTo(OFFERED_DRAIN);
+        }
+    }
+
+    @Test
+    void theDefaultsThemselvesCountAsNoPolicy() {
+        try (var source = new CpoolDataSource(driver.dataSource(), PoolPolicy.defaults())) {
+            ConnectionPool<Connection> started = source.pool();
+            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
+            assertThat(started.policy()).isEqualTo(OFFERED);
+        }
+    }
+
+    @Test
+    void aPolicyGivenToTheStartedPoolOutranksTheOfferedOne() {
+        try (var source = new CpoolDataSource(driver.dataSource(), PoolPolicy.defaults())) {
+            source.pool().reconfigure(QUICK);
+            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
+            assertThat(source.getPolicy()).isEqualTo(QUICK);
+
+            source.setLoginTimeout(3);
+            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
+            assertThat(source.getPolicy().maximumPoolSize()).isOne();
+        }
+    }
+
+    @Test
+    void aDrainTimeoutOfZeroThatWasSetStays() {
+        try (var source = new CpoolDataSource()) {
+            source.setDrainTimeout(Duration.ZERO);
+            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
+            assertThat(source.getDrainTimeout()).isZero();
+        }
+    }
+
+    @Test
+    void aViewsLoginTimeoutIsThePoolsConnectionTimeout() throws Exception {
+        try (var pool = new ConnectionPool<>(new JdbcConnectionFactory(driver.dataSource()), QUICK)) {
+            DataSource view = PooledDataSource.of(pool);
+            assertThat(view.getLoginTimeout()).isOne();
+            view.setLoginTimeout(3);
+            assertThat(pool.policy().connectionTimeout()).hasSeconds(3);
+            view.setLoginTimeout(0);
+            assertThat(pool.policy().connectionTimeout())
+                    .isEqualTo(PoolPolicy.defaults().connectionTimeout());
+            assertThat(view.unwrap(PooledDataSource.class).pool()).isSameAs(pool);
         }
     }
 
