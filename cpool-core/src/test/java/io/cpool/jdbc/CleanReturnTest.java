@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Transactions, setters and children: none reaches the next borrower. */
+/** Transactions, setters and open statements: none reaches the next borrower. */
 class CleanReturnTest {
 
     @ParameterizedTest
@@ -211,7 +211,7 @@ class CleanReturnTest {
 
     @ParameterizedTest
     @EnumSource
-    void openChildrenAreClosedAndLeadBackToTheHandle(Database db) throws Exception {
+    void openStatementsAreClosedAndLeadBackToTheHandle(Database db) throws Exception {
         try (var source = db.dataSource()) {
             Connection connection = source.getConnection();
             Statement first = connection.createStatement();

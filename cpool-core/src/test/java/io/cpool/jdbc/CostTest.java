@@ -63,14 +63,14 @@ class CostTest {
         }
     }
 
-    /** Counts the requests beyond those of the same borrow on a bare connection. */
+    /** Counts the requests beyond those of the same borrow on an unpooled connection. */
     private long extra(Borrow borrow) throws SQLException {
         long pooled = requests(proxy, source, borrow);
-        try (Connection bare =
+        try (Connection unpooled =
                 DriverManager.getConnection(source.getUrl(), source.getUsername(), source.getPassword())) {
-            borrow.run(bare);
+            borrow.run(unpooled);
             long before = proxy.requests();
-            borrow.run(bare);
+            borrow.run(unpooled);
             return pooled - (proxy.requests() - before);
         }
     }
@@ -264,11 +264,11 @@ class CostTest {
     void aSetThatTheDriverRunsAndThenRefusesStillHolds() throws Exception {
         borrowAndRun(source, db.setTenant("'a'"));
         try (Connection connection = source.getConnection();
-                Connection bare = db.connect("")) {
-            for (Connection each : List.of(connection, bare)) {
+                Connection unpooled = db.connect("")) {
+            for (Connection each : List.of(connection, unpooled)) {
                 var unused = catchThrowable(() -> each.createStatement().executeQuery(db.setTenant("'b'")));
             }
-            assertThat(db.tenant(connection)).isEqualTo(db.tenant(bare));
+            assertThat(db.tenant(connection)).isEqualTo(db.tenant(unpooled));
         }
     }
 

@@ -195,7 +195,7 @@ class ForwardingTest {
         return OWN.contains(method.getDeclaringClass().getSimpleName() + "." + method.getName());
     }
 
-    /** Where JDBC takes one of its own objects, this passes a wrapped one, which the driver must get bare. */
+    /** Where JDBC takes one of its own objects, this passes a wrapped one, which the driver must get unwrapped. */
     private Object[] arguments(Method method, Connection connection) throws SQLException {
         Class<?>[] types = method.getParameterTypes();
         Object[] arguments = new Object[types.length];

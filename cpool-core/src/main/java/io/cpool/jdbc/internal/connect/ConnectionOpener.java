@@ -76,7 +76,7 @@ public final class ConnectionOpener {
     }
 
     /** Says whether connections come from a DataSource that is not a known driver's, and so may have run anything. */
-    public boolean isForeign() {
+    public boolean hasForeignDataSource() {
         return source != null && !dialect().isDriver(source.getClass().getName());
     }
 

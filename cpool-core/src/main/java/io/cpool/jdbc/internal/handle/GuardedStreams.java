@@ -20,56 +20,56 @@ final class GuardedStreams {
         void run() throws IOException;
     }
 
-    private static <R> R call(JdbcObjectHandle<?> source, Query<R> query) throws IOException {
+    private static <R> R call(JdbcObjectHandle<?> handle, Query<R> query) throws IOException {
         try {
-            source.enter();
+            handle.enter();
         } catch (SQLException closed) {
             throw new IOException(closed.getMessage(), closed);
         }
         try {
-            source.owner.session.noteWork();
+            handle.owner.session.noteWork();
             return query.get();
         } finally {
-            source.leave();
+            handle.leave();
         }
     }
 
-    private static void run(JdbcObjectHandle<?> source, Step step) throws IOException {
-        call(source, () -> {
+    private static void run(JdbcObjectHandle<?> handle, Step step) throws IOException {
+        call(handle, () -> {
             step.run();
             return true;
         });
     }
 
     /** After the borrow, the driver's close would flush into another borrower's transaction. */
-    private static void closeIfLive(JdbcObjectHandle<?> source, Closeable stream) throws IOException {
-        if (source.isLive()) {
-            run(source, stream::close);
+    private static void closeIfLive(JdbcObjectHandle<?> handle, Closeable stream) throws IOException {
+        if (handle.isLive()) {
+            run(handle, stream::close);
         }
     }
 
     static final class In extends InputStream {
-        private final JdbcObjectHandle<?> source;
+        private final JdbcObjectHandle<?> handle;
         private final InputStream raw;
 
-        In(JdbcObjectHandle<?> source, InputStream raw) {
-            this.source = source;
+        In(JdbcObjectHandle<?> handle, InputStream raw) {
+            this.handle = handle;
             this.raw = raw;
         }
 
         @Override
         public int read() throws IOException {
-            return call(source, raw::read);
+            return call(handle, raw::read);
         }
 
         @Override
         public int read(byte[] buffer, int offset, int length) throws IOException {
-            return call(source, () -> raw.read(buffer, offset, length));
+            return call(handle, () -> raw.read(buffer, offset, length));
         }
 
         @Override
         public int available() throws IOException {
-            return call(source, raw::available);
+            return call(handle, raw::available);
         }
 
         @Override
@@ -84,62 +84,62 @@ final class GuardedStreams {
 
         @Override
         public void reset() throws IOException {
-            run(source, raw::reset);
+            run(handle, raw::reset);
         }
 
         @Override
         public void close() throws IOException {
-            closeIfLive(source, raw);
+            closeIfLive(handle, raw);
         }
     }
 
     static final class Out extends OutputStream {
-        private final JdbcObjectHandle<?> source;
+        private final JdbcObjectHandle<?> handle;
         private final OutputStream raw;
 
-        Out(JdbcObjectHandle<?> source, OutputStream raw) {
-            this.source = source;
+        Out(JdbcObjectHandle<?> handle, OutputStream raw) {
+            this.handle = handle;
             this.raw = raw;
         }
 
         @Override
         public void write(int value) throws IOException {
-            run(source, () -> raw.write(value));
+            run(handle, () -> raw.write(value));
         }
 
         @Override
         public void write(byte[] buffer, int offset, int length) throws IOException {
-            run(source, () -> raw.write(buffer, offset, length));
+            run(handle, () -> raw.write(buffer, offset, length));
         }
 
         @Override
         public void flush() throws IOException {
-            run(source, raw::flush);
+            run(handle, raw::flush);
         }
 
         @Override
         public void close() throws IOException {
-            closeIfLive(source, raw);
+            closeIfLive(handle, raw);
         }
     }
 
     static final class TextIn extends Reader {
-        private final JdbcObjectHandle<?> source;
+        private final JdbcObjectHandle<?> handle;
         private final Reader raw;
 
-        TextIn(JdbcObjectHandle<?> source, Reader raw) {
-            this.source = source;
+        TextIn(JdbcObjectHandle<?> handle, Reader raw) {
+            this.handle = handle;
             this.raw = raw;
         }
 
         @Override
         public int read(char[] buffer, int offset, int length) throws IOException {
-            return call(source, () -> raw.read(buffer, offset, length));
+            return call(handle, () -> raw.read(buffer, offset, length));
         }
 
         @Override
         public boolean ready() throws IOException {
-            return call(source, raw::ready);
+            return call(handle, raw::ready);
         }
 
         @Override
@@ -149,42 +149,42 @@ final class GuardedStreams {
 
         @Override
         public void mark(int limit) throws IOException {
-            run(source, () -> raw.mark(limit));
+            run(handle, () -> raw.mark(limit));
         }
 
         @Override
         public void reset() throws IOException {
-            run(source, raw::reset);
+            run(handle, raw::reset);
         }
 
         @Override
         public void close() throws IOException {
-            closeIfLive(source, raw);
+            closeIfLive(handle, raw);
         }
     }
 
     static final class TextOut extends Writer {
-        private final JdbcObjectHandle<?> source;
+        private final JdbcObjectHandle<?> handle;
         private final Writer raw;
 
-        TextOut(JdbcObjectHandle<?> source, Writer raw) {
-            this.source = source;
+        TextOut(JdbcObjectHandle<?> handle, Writer raw) {
+            this.handle = handle;
             this.raw = raw;
         }
 
         @Override
         public void write(char[] buffer, int offset, int length) throws IOException {
-            run(source, () -> raw.write(buffer, offset, length));
+            run(handle, () -> raw.write(buffer, offset, length));
         }
 
         @Override
         public void flush() throws IOException {
-            run(source, raw::flush);
+            run(handle, raw::flush);
         }
 
         @Override
         public void close() throws IOException {
-            closeIfLive(source, raw);
+            closeIfLive(handle, raw);
         }
     }
 }

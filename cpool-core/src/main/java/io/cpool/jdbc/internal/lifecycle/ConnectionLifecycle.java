@@ -50,7 +50,7 @@ public final class ConnectionLifecycle {
             Failovers.Primary primary = sessions.connecting();
             handle = ConnectionHandle.forPool(opener.open(timeout, (raw, limited) -> {
                 keeper.keepAlive(raw, timeout);
-                return new Session(raw, sessions, primary, opener.isForeign(), limited);
+                return new Session(raw, sessions, primary, opener.hasForeignDataSource(), limited);
             }));
         }
         timeLimit.retain();

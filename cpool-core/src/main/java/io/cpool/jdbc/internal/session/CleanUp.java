@@ -22,9 +22,9 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class CleanUp {
     /** Listing locks is dear on a busy server. So after its first few, only this share of full resets looks for one. */
-    private static final int ONE_IN = 250;
+    private static final int LOCK_CHECK_ONE_IN = 250;
 
-    private static final int ALWAYS_LOOKED_AT = 20;
+    private static final int LOCK_CHECK_FIRST_RESETS = 20;
     private static final long POLL_NANOS = 200_000;
     private static final JdbcProperty[] PROPERTIES = JdbcProperty.values();
 
@@ -248,8 +248,8 @@ public final class CleanUp {
     private boolean looksForLocks(SessionChanges changes) {
         return !report.hasReportedLock()
                 && (changes.has(Change.LOCKS)
-                        || report.count(Undo.SESSION) < ALWAYS_LOOKED_AT
-                        || ThreadLocalRandom.current().nextInt(ONE_IN) == 0);
+                        || report.count(Undo.SESSION) < LOCK_CHECK_FIRST_RESETS
+                        || ThreadLocalRandom.current().nextInt(LOCK_CHECK_ONE_IN) == 0);
     }
 
     /** A wrapper that splits reads from writes keeps a session for each, and read-only chooses between them. */

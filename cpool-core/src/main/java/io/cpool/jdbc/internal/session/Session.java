@@ -75,10 +75,15 @@ public final class Session extends SessionStatus {
     /**
      * Sets a new connection up and notes how it is then.
      *
-     * @param foreign whether it comes from a DataSource that is not the driver's own
+     * @param foreignDataSource whether it comes from a DataSource that is not the driver's own
      * @param limited whether it has a network timeout that is not the user's, and is about to be lifted
      */
-    public Session(Connection raw, SessionContext context, Failovers.Primary primary, boolean foreign, boolean limited)
+    public Session(
+            Connection raw,
+            SessionContext context,
+            Failovers.Primary primary,
+            boolean foreignDataSource,
+            boolean limited)
             throws SQLException {
         this.raw = raw;
         this.primary = primary;
@@ -95,7 +100,7 @@ public final class Session extends SessionStatus {
         baseline = dialect.open(
                 raw,
                 new ConnectionSetUp(
-                        foreign,
+                        foreignDataSource,
                         options.initSql(),
                         again -> context.options.init(raw, found, again),
                         context.variables));
@@ -204,7 +209,7 @@ public final class Session extends SessionStatus {
 
     /** Comes after a statement that seems to call functions has run without an error. */
     public synchronized void afterFunctionCall(Effects effects, Statement statement) throws SQLException {
-        if (!effects.several() && baseline.reportedNoChange(statement)) {
+        if (!effects.severalStatements() && baseline.reportedNoChange(statement)) {
             changes().confirmCall();
         }
     }

@@ -11,7 +11,7 @@ import java.util.Set;
  * @param procedures the users' procedures that it calls. A block of code has the name {@link #BLOCK}
  * @param overwrite whether it does nothing but give its settings new values, without reading the session
  * @param writes whether it inserts, updates or deletes
- * @param several whether it calls functions and has more than one statement
+ * @param severalStatements whether it calls functions and has more than one statement
  */
 public record Effects(
         int changes,
@@ -20,7 +20,7 @@ public record Effects(
         Set<String> procedures,
         Overwrite overwrite,
         boolean writes,
-        boolean several) {
+        boolean severalStatements) {
 
     public static final String BLOCK = "";
     public static final Effects NONE = new Effects(0, Set.of(), Set.of(), Set.of(), Overwrite.NO, false, false);

@@ -87,7 +87,7 @@ final class MySqlBaseline extends Baseline {
         Effects others = scripts(dialect);
         repeatsInit = init.leavesMoreThan(Change.ANY_SETTING);
         afterReset.readVariables(raw, others.settings());
-        unknownSetUp = setUp.foreign()
+        unknownSetUp = setUp.foreignDataSource()
                 || (others.changes() & Change.SESSION & ~Change.ANY_SETTING) != 0
                 || !others.procedures().isEmpty()
                 || (!others.functions().isEmpty()

@@ -47,7 +47,7 @@ final class MySqlReset {
             }
             Sql.execute(raw, set); // First, since the names below may need the character set.
             String role = Objects.requireNonNullElse(afterReset.role, "NONE");
-            // MySQL reports its roles quoted, MariaDB its one role bare.
+            // MySQL reports its roles quoted, MariaDB its one role unquoted.
             Sql.execute(
                     raw,
                     "SET ROLE " + (role.equals("NONE") || role.matches("`.*`@`.*`") ? role : Sql.quote(role, '`')));

@@ -66,7 +66,7 @@ final class PostgreSqlBaseline extends Baseline {
         traffic.clear();
         PostgreSqlSnapshot beforeInit;
         try {
-            beforeInit = new PostgreSqlSnapshot(raw, setUp.foreign());
+            beforeInit = new PostgreSqlSnapshot(raw, setUp.foreignDataSource());
         } catch (SQLException e) {
             Sql.rethrowIfLost(raw, e);
             setUp.init().run(false);
@@ -92,7 +92,7 @@ final class PostgreSqlBaseline extends Baseline {
         this.beforeInit = beforeInit;
         Effects init = dialect.grammar().read(setUp.initSql());
         // Behind a proxy, this server session may have run the init SQL for another connection.
-        unknownSetUp = setUp.foreign()
+        unknownSetUp = setUp.foreignDataSource()
                 || beforeInit.settingNames().stream()
                         .anyMatch(name -> !ROUTINELY_SET.contains(name)
                                 && !init.settings().contains(name));
@@ -101,7 +101,7 @@ final class PostgreSqlBaseline extends Baseline {
         setUp.init().run(false);
         first = setUp.initSql().isEmpty() && !raw.isReadOnly()
                 ? beforeInit
-                : new PostgreSqlSnapshot(raw, setUp.foreign() || repeatsInit);
+                : new PostgreSqlSnapshot(raw, setUp.foreignDataSource() || repeatsInit);
         first.readVariables(raw, init.settings());
         readLearntVariables();
         boolean mayResetQuickly =
