@@ -144,7 +144,7 @@
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>io.cpool.benchmarks.Stubs</mainClass>
+              <mainClass>io.cpool.benchmarks.nulldriver.Stubs</mainClass>
               <arguments>
                 <argument>${project.build.outputDirectory}</argument>
               </arguments>

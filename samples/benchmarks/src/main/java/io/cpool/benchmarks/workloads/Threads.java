@@ -1,13 +1,13 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.workloads;
 
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 
 /** Threads for the borrowers. */
-final class Threads {
+public final class Threads {
     private Threads() {}
 
-    interface Body {
+    public interface Body {
         void run() throws Exception;
     }
 
@@ -21,7 +21,7 @@ final class Threads {
     }
 
     /** A borrower that fails ends the JVM, so that a broken run cannot pass for a result. */
-    static Thread start(ThreadFactory factory, Body body) {
+    public static Thread start(ThreadFactory factory, Body body) {
         Thread thread = factory.newThread(() -> {
             try {
                 body.run();

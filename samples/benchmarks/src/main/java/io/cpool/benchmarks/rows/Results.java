@@ -1,5 +1,7 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.rows;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.workloads.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,30 +10,32 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Every figure of a run: one for each row, contender, metric and round. */
-final class Results {
+public final class Results {
     private record Figure(Row row, Contender contender, Metric metric, int round, double value) {}
 
+    /** A measurement whose JVM failed. */
+    public record Failure(Row row, Contender contender) {}
+
     private final List<Figure> figures = new ArrayList<>();
-    private final List<Fork> failed = new ArrayList<>();
+    private final List<Failure> failed = new ArrayList<>();
 
-    void add(Fork fork, int round, Map<Metric, Double> measured) {
-        measured.forEach(
-                (metric, value) -> figures.add(new Figure(fork.row(), fork.contender(), metric, round, value)));
+    public void add(Row row, Contender contender, int round, Map<Metric, Double> measured) {
+        measured.forEach((metric, value) -> figures.add(new Figure(row, contender, metric, round, value)));
     }
 
-    void addFailure(Fork fork) {
-        failed.add(fork);
+    public void addFailure(Row row, Contender contender) {
+        failed.add(new Failure(row, contender));
     }
 
-    List<Fork> failures() {
+    public List<Failure> failures() {
         return failed;
     }
 
-    List<Row> rows() {
+    public List<Row> rows() {
         return figures.stream().map(Figure::row).distinct().toList();
     }
 
-    List<Metric> metrics(Row row) {
+    public List<Metric> metrics(Row row) {
         return figures.stream()
                 .filter(figure -> figure.row().equals(row))
                 .map(Figure::metric)
@@ -40,7 +44,7 @@ final class Results {
                 .toList();
     }
 
-    OptionalDouble median(String rowId, Contender contender, Metric metric) {
+    public OptionalDouble median(String rowId, Contender contender, Metric metric) {
         double[] values = sorted(rowId, contender, metric);
         int count = values.length;
         return count == 0
@@ -49,7 +53,7 @@ final class Results {
     }
 
     /** Returns the lowest and highest of the rounds, or nothing if there was only one. */
-    String range(Row row, Contender contender, Metric metric) {
+    public String range(Row row, Contender contender, Metric metric) {
         double[] values = sorted(row.id(), contender, metric);
         return values.length < 2 ? "" : metric.format(values[0]) + " to " + metric.format(values[values.length - 1]);
     }
@@ -67,7 +71,7 @@ final class Results {
         return metric.higherIsBetter() ? values.max() : values.min();
     }
 
-    List<String> csv() {
+    public List<String> csv() {
         return Stream.concat(
                         Stream.of("row,contender,metric,round,value"),
                         figures.stream()

@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.workloads;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,7 +9,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Runs two pools in one JVM in alternating windows, so that a machine's drift falls on both alike. */
-final class Paired {
+public final class Paired {
     private static final int CLIENTS = 8;
     private static final long WINDOW_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
     private static final long SETTLE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -18,16 +18,16 @@ final class Paired {
     private volatile @Nullable DataSource current;
 
     /** What each borrow runs. The number counts that client's borrows. */
-    interface Work {
+    public interface Work {
         void run(Connection connection, int number) throws SQLException;
     }
 
     /** The quartiles of the ratios of the pairs, and the reference's median borrows a second. */
-    record Ratio(double low, double median, double high, double referenceRate) {}
+    public record Ratio(double low, double median, double high, double referenceRate) {}
 
     private Paired() {}
 
-    static Ratio compare(DataSource subject, DataSource reference, Work work, int warmUpPairs, int pairs)
+    public static Ratio compare(DataSource subject, DataSource reference, Work work, int warmUpPairs, int pairs)
             throws InterruptedException {
         Paired run = new Paired();
         run.current = subject;

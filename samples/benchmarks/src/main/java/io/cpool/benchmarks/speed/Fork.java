@@ -1,8 +1,17 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cpool.benchmarks.Row.Work;
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.pools.Pool;
+import io.cpool.benchmarks.pools.Setup;
+import io.cpool.benchmarks.rows.Row;
+import io.cpool.benchmarks.rows.Row.Work;
+import io.cpool.benchmarks.workloads.Cycles;
+import io.cpool.benchmarks.workloads.Load;
+import io.cpool.benchmarks.workloads.Memory;
+import io.cpool.benchmarks.workloads.Metric;
+import io.cpool.benchmarks.workloads.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +37,6 @@ record Fork(Row row, Contender contender, Jvm jvm) {
             case CYCLE -> jmh(contender == Contender.LIMIT ? "limit" : "cycle", options);
             case CONTENDED -> jmh("cycle", options);
             case STATEMENT -> jmh("statement", options);
-            case THREAD_PER_BORROW -> jmh("threadPerBorrow", options);
             case MOSTLY_BUSY -> jmh("mostlyBusy", options);
             case SCATTERED -> jmh("scattered", options);
             case QUERY -> harness(options, postgresUrl);
@@ -63,7 +71,6 @@ record Fork(Row row, Contender contender, Jvm jvm) {
                 .param("contender", contender.name())
                 .param("size", String.valueOf(setup.size()))
                 .param("url", setup.url())
-                .param("virtual", String.valueOf(setup.virtual()))
                 .param("metered", String.valueOf(setup.metered()))
                 .threads(row.threads())
                 .mode(contended ? Mode.Throughput : Mode.AverageTime)

@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.workloads;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -6,7 +6,7 @@ import java.text.NumberFormat;
 import java.util.Locale;
 
 /** What a run can measure. Times are kept in nanoseconds. */
-enum Metric {
+public enum Metric {
     TIME("time"),
     RATE("borrows a second"),
     P50("p50 wait"),
@@ -17,17 +17,17 @@ enum Metric {
     STARVED("never served"),
     BYTES("bytes");
 
-    final String label;
+    public final String label;
 
     Metric(String label) {
         this.label = label;
     }
 
-    boolean higherIsBetter() {
+    public boolean higherIsBetter() {
         return this == RATE;
     }
 
-    String format(double value) {
+    public String format(double value) {
         return switch (this) {
             case WAITING, STARVED, BYTES -> String.format(Locale.ROOT, "%,d", Math.round(value));
             case RATE -> value < 1e6 ? digits(value) : digits(value / 1e6) + " M";
@@ -39,7 +39,7 @@ enum Metric {
     }
 
     /** Rounds to three significant digits. */
-    static String digits(double value) {
+    public static String digits(double value) {
         NumberFormat format = NumberFormat.getInstance(Locale.US);
         format.setMaximumFractionDigits(6);
         return Double.isFinite(value) ? format.format(BigDecimal.valueOf(value).round(new MathContext(3))) : "∞";

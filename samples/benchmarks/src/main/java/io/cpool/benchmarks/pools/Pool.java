@@ -1,21 +1,21 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.pools;
 
 import java.sql.Connection;
 import java.time.Duration;
 
 /** What the benchmarks ask of a pool. A JVM uses one implementation, so the JIT compiles this layer away. */
-interface Pool {
+public interface Pool {
 
-    /** Returns a loan: whatever the pool hands to its borrowers. */
+    /** Returns whatever the pool hands to its borrowers. */
     Object borrow() throws Exception;
 
-    void release(Object loan) throws Exception;
+    void release(Object borrowed) throws Exception;
 
     void close() throws Exception;
 
-    /** Returns the JDBC connection of a loan. */
-    default Connection connection(Object loan) {
-        return (Connection) loan;
+    /** Returns the JDBC connection behind what was borrowed. */
+    default Connection connection(Object borrowed) {
+        return (Connection) borrowed;
     }
 
     /** Waits on a pool that has nothing to lend, until the timeout has passed. */
@@ -24,10 +24,10 @@ interface Pool {
     }
 
     default Object[] borrow(int count) throws Exception {
-        var loans = new Object[count];
+        var borrowed = new Object[count];
         for (int i = 0; i < count; i++) {
-            loans[i] = borrow();
+            borrowed[i] = borrow();
         }
-        return loans;
+        return borrowed;
     }
 }

@@ -1,6 +1,8 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.workloads;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.cpool.benchmarks.pools.Pool;
+import io.cpool.benchmarks.pools.Setup;
 import java.lang.management.ManagementFactory;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,7 +17,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.HdrHistogram.AtomicHistogram;
 
 /** The overload harness: many borrowers, each of which asks again as soon as it has released. Good for one run. */
-final class Load {
+public final class Load {
     private static final long HOLD_NANOS = 500_000;
     private static final double TIMEOUTS_PER_SECOND = 10_000;
 
@@ -33,7 +35,7 @@ final class Load {
     private final CountDownLatch gate = new CountDownLatch(1);
     private long begin; // written before the gate opens
 
-    Load(Pool pool, Setup setup, int borrowers, Duration warmUp, Duration window) {
+    public Load(Pool pool, Setup setup, int borrowers, Duration warmUp, Duration window) {
         this.pool = pool;
         this.setup = setup;
         this.borrowers = borrowers;
@@ -42,14 +44,14 @@ final class Load {
     }
 
     /** Each borrower holds its connection for 500 µs. */
-    Map<Metric, Double> hold() throws Exception {
-        return run(loan -> Threads.sleepUntil(System.nanoTime() + HOLD_NANOS));
+    public Map<Metric, Double> hold() throws Exception {
+        return run(borrowed -> Threads.sleepUntil(System.nanoTime() + HOLD_NANOS));
     }
 
     /** Each borrower runs {@code SELECT 1}. */
-    Map<Metric, Double> query() throws Exception {
-        return run(loan -> {
-            try (PreparedStatement statement = pool.connection(loan).prepareStatement("SELECT 1");
+    public Map<Metric, Double> query() throws Exception {
+        return run(borrowed -> {
+            try (PreparedStatement statement = pool.connection(borrowed).prepareStatement("SELECT 1");
                     ResultSet rows = statement.executeQuery()) {
                 if (!rows.next() || rows.getInt(1) != 1) {
                     throw new SQLException("wrong answer to SELECT 1");
@@ -62,7 +64,7 @@ final class Load {
      * Each borrower times out, again and again. Exponential timeouts make the next to leave a random member of the
      * queue, and their mean grows with the queue, so that every length of queue sees the same rate of timeouts.
      */
-    Map<Metric, Double> timeOut() throws Exception {
+    public Map<Metric, Double> timeOut() throws Exception {
         pool.borrow(setup.size());
         double meanNanos = borrowers / TIMEOUTS_PER_SECOND * 1e9;
         var arrived = new CountDownLatch(borrowers);
@@ -83,7 +85,7 @@ final class Load {
     }
 
     private interface Use {
-        void use(Object loan) throws Exception;
+        void use(Object borrowed) throws Exception;
     }
 
     private Map<Metric, Double> run(Use use) throws Exception {
@@ -114,7 +116,7 @@ final class Load {
         long end = start + windowNanos;
         // The first wait counts from the gate: a borrower that is denied a core is waiting too.
         for (long asked = begin; asked - end < 0; asked = System.nanoTime()) {
-            Object loan = pool.borrow();
+            Object borrowed = pool.borrow();
             long now = System.nanoTime();
             if (now - end >= 0) {
                 // Leaving out those who are still waiting would reward a pool for starving them.
@@ -126,9 +128,9 @@ final class Load {
                     waits.recordValue(now - asked);
                 }
                 served.increment();
-                use.use(loan);
+                use.use(borrowed);
             }
-            pool.release(loan);
+            pool.release(borrowed);
         }
     }
 

@@ -1,5 +1,7 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.speed;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.rows.Row;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.nulldriver;
 
 import static net.bytebuddy.matcher.ElementMatchers.isAbstract;
 

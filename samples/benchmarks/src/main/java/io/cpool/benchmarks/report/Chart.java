@@ -1,11 +1,16 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.report;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.rows.Results;
+import io.cpool.benchmarks.rows.Row;
+import io.cpool.benchmarks.rows.Target;
+import io.cpool.benchmarks.workloads.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** Draws a run's results as SVG: a panel of bars for each timed figure that has a target against other contenders. */
-final class Chart {
+public final class Chart {
     private static final int PANEL_WIDTH = 450;
     private static final int LABEL_WIDTH = 110;
     private static final int LONGEST_BAR = 240;
@@ -21,7 +26,7 @@ final class Chart {
         this.results = results;
     }
 
-    static String svg(Results results, String caption) {
+    public static String svg(Results results, String caption) {
         return new Chart(results).draw(caption);
     }
 

@@ -1,5 +1,6 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.pools;
 
+import io.cpool.benchmarks.nulldriver.NullDriver;
 import java.util.Locale;
 
 /** The pools that are compared, and the references that they are held against. */
@@ -12,26 +13,24 @@ public enum Contender {
     STORMPOT("Stormpot"),
     /** One clock read and two uncontended CASes. */
     LIMIT("the limit"),
-    SEMAPHORE("fair semaphore"),
-    /** No pool at all. */
-    THREAD("thread alone");
+    SEMAPHORE("fair semaphore");
 
-    final String label;
+    public final String label;
 
     Contender(String label) {
         this.label = label;
     }
 
-    String id() {
+    public String id() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    boolean isReference() {
-        return this == LIMIT || this == SEMAPHORE || this == THREAD;
+    public boolean isReference() {
+        return this == LIMIT || this == SEMAPHORE;
     }
 
     /** Returns a pool with all of its connections open and idle. */
-    Pool open(Setup setup) throws Exception {
+    public Pool open(Setup setup) throws Exception {
         if (setup.url().equals(NullDriver.URL)) {
             NullDriver.register();
         }
@@ -42,10 +41,10 @@ public enum Contender {
             case COMMONS -> setup.jdbc() ? JdbcPools.dbcp(setup) : ObjectPools.commons(setup);
             case STORMPOT -> new StormpotPool(setup);
             case SEMAPHORE -> ObjectPools.semaphore(setup);
-            case LIMIT, THREAD -> ObjectPools.none();
+            case LIMIT -> ObjectPools.none();
         };
-        for (Object loan : pool.borrow(setup.size())) {
-            pool.release(loan);
+        for (Object borrowed : pool.borrow(setup.size())) {
+            pool.release(borrowed);
         }
         // Packs the pool's objects together as a long-running server's are, which brings out any false sharing.
         System.gc();

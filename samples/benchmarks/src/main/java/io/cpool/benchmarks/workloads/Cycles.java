@@ -1,10 +1,12 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.workloads;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.pools.ObjectPools;
+import io.cpool.benchmarks.pools.Pool;
+import io.cpool.benchmarks.pools.Setup;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -15,9 +17,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** The JMH benchmarks. Every loan escapes, as in an application, so the JIT cannot remove a pool's handle. */
+/** The JMH benchmarks. What is borrowed escapes, as in an application, so the JIT cannot remove a pool's handle. */
 public class Cycles {
-    private static final int BATCH = 1_000;
     private static final int SCATTERED = 5;
 
     @State(Scope.Benchmark)
@@ -32,18 +33,13 @@ public class Cycles {
         String url = "";
 
         @Param("false")
-        boolean virtual;
-
-        @Param("false")
         boolean metered;
 
         Pool pool = ObjectPools.none();
-        ThreadFactory threads = Thread::new;
 
         @org.openjdk.jmh.annotations.Setup
         public void open() throws Exception {
-            pool = contender.open(new Setup(size, url, virtual, metered));
-            threads = Threads.factory(virtual);
+            pool = contender.open(new Setup(size, url, false, metered));
         }
 
         @TearDown
@@ -55,17 +51,17 @@ public class Cycles {
     /** Nine in ten of the pool's connections, borrowed. */
     @State(Scope.Thread)
     public static class Held {
-        Object[] loans = {};
+        Object[] borrowed = {};
 
         @org.openjdk.jmh.annotations.Setup
         public void borrow(Open open) throws Exception {
-            loans = open.pool.borrow(open.size * 9 / 10);
+            borrowed = open.pool.borrow(open.size * 9 / 10);
         }
 
         @TearDown
         public void release(Open open) throws Exception {
-            for (Object loan : loans) {
-                open.pool.release(loan);
+            for (Object borrowed : borrowed) {
+                open.pool.release(borrowed);
             }
         }
     }
@@ -87,9 +83,9 @@ public class Cycles {
     @Benchmark
     public void cycle(Open open, Blackhole sink) throws Exception {
         Pool pool = open.pool;
-        Object loan = pool.borrow();
-        sink.consume(loan);
-        pool.release(loan);
+        Object borrowed = pool.borrow();
+        sink.consume(borrowed);
+        pool.release(borrowed);
     }
 
     @Benchmark
@@ -107,39 +103,25 @@ public class Cycles {
         }
     }
 
-    @Benchmark
-    @OperationsPerInvocation(BATCH)
-    public void threadPerBorrow(Open open, Blackhole sink) throws InterruptedException {
-        var done = new CountDownLatch(BATCH);
-        Threads.Body body = () -> {
-            cycle(open, sink);
-            done.countDown();
-        };
-        for (int i = 0; i < BATCH; i++) {
-            Threads.start(open.threads, body);
-        }
-        done.await();
-    }
-
-    /** Releases a random loan and borrows again. A pool can retake the connection that came back last. */
+    /** Releases a random connection and borrows again. A pool can retake the connection that came back last. */
     @Benchmark
     public void mostlyBusy(Open open, Held held) throws Exception {
-        int i = ThreadLocalRandom.current().nextInt(held.loans.length);
-        open.pool.release(held.loans[i]);
-        held.loans[i] = open.pool.borrow();
+        int i = ThreadLocalRandom.current().nextInt(held.borrowed.length);
+        open.pool.release(held.borrowed[i]);
+        held.borrowed[i] = open.pool.borrow();
     }
 
-    /** Releases several loans from all over the pool before it borrows again, so a pool has to find them. */
+    /** Releases several connections from all over the pool before it borrows again, so a pool has to find them. */
     @Benchmark
     @OperationsPerInvocation(SCATTERED)
     public void scattered(Open open, Held held) throws Exception {
-        int stride = held.loans.length / SCATTERED;
+        int stride = held.borrowed.length / SCATTERED;
         int first = ThreadLocalRandom.current().nextInt(stride);
         for (int i = 0; i < SCATTERED; i++) {
-            open.pool.release(held.loans[first + i * stride]);
+            open.pool.release(held.borrowed[first + i * stride]);
         }
         for (int i = 0; i < SCATTERED; i++) {
-            held.loans[first + i * stride] = open.pool.borrow();
+            held.borrowed[first + i * stride] = open.pool.borrow();
         }
     }
 }

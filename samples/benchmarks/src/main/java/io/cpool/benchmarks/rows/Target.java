@@ -1,5 +1,7 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.rows;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.workloads.Metric;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 
@@ -10,7 +12,7 @@ import java.util.function.BiFunction;
  * @param of the words for the base, or empty if the bound is absolute
  * @param base finds the base, if it was measured
  */
-record Target(Metric metric, double factor, String of, BiFunction<Results, Row, OptionalDouble> base) {
+public record Target(Metric metric, double factor, String of, BiFunction<Results, Row, OptionalDouble> base) {
 
     static Target times(Metric metric, double factor, Contender other) {
         return new Target(metric, factor, other.label, (results, row) -> results.median(row.id(), other, metric));
@@ -33,7 +35,7 @@ record Target(Metric metric, double factor, String of, BiFunction<Results, Row, 
     }
 
     /** Returns cpool's median as a multiple of the base, if both were measured. */
-    OptionalDouble measured(Results results, Row row) {
+    public OptionalDouble measured(Results results, Row row) {
         OptionalDouble own = results.median(row.id(), Contender.CPOOL, metric);
         OptionalDouble other = base.apply(results, row);
         return own.isPresent() && other.isPresent()
@@ -41,11 +43,11 @@ record Target(Metric metric, double factor, String of, BiFunction<Results, Row, 
                 : OptionalDouble.empty();
     }
 
-    boolean isMetBy(double measured) {
+    public boolean isMetBy(double measured) {
         return metric.higherIsBetter() ? measured >= factor : measured <= factor;
     }
 
-    String format(double multiple) {
+    public String format(double multiple) {
         return of.isEmpty() ? metric.format(multiple) : Metric.digits(multiple) + "×";
     }
 }

@@ -1,18 +1,23 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.report;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.rows.Results;
+import io.cpool.benchmarks.rows.Row;
+import io.cpool.benchmarks.rows.Target;
+import io.cpool.benchmarks.workloads.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** Writes a run's results as Markdown. */
-final class Tables {
+public final class Tables {
     private static final List<Contender> POOLS =
             Stream.of(Contender.values()).filter(each -> !each.isReference()).toList();
 
     private Tables() {}
 
-    static String targets(Results results) {
+    public static String targets(Results results) {
         var table = header("Work", "Target for cpool", "Measured", "Verdict", "cpool's rounds");
         for (Row row : results.rows()) {
             String title = row.title();
@@ -36,7 +41,7 @@ final class Tables {
         return table.toString();
     }
 
-    static String figures(Results results) {
+    public static String figures(Results results) {
         var table = header(
                 "Work", "Median", "cpool", "HikariCP", "Agroal", "commons-pool2 or DBCP", "Stormpot", "Reference");
         for (Row row : results.rows()) {
@@ -55,9 +60,9 @@ final class Tables {
                 title = "";
             }
         }
-        for (Fork fork : results.failures()) {
+        for (Results.Failure failure : results.failures()) {
             table.append("\nA round failed and is left out: %s, %s.\n"
-                    .formatted(fork.row().title(), fork.row().label(fork.contender())));
+                    .formatted(failure.row().title(), failure.row().label(failure.contender())));
         }
         return table.toString();
     }

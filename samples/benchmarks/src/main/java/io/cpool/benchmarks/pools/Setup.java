@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.pools;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -13,20 +13,20 @@ import java.time.Duration;
  * @param virtual whether the borrowers are virtual threads
  * @param metered whether the pool reports to Micrometer
  */
-record Setup(int size, String url, boolean virtual, boolean metered) {
+public record Setup(int size, String url, boolean virtual, boolean metered) {
     /** In place of a URL: pool plain objects through the generic API. */
-    static final String OBJECTS = "objects";
+    public static final String OBJECTS = "objects";
 
     // cpool's defaults, which the peers are given too.
     static final Duration TIMEOUT = Duration.ofSeconds(15);
     static final Duration LIFETIME = Duration.ofMinutes(30);
     static final Duration BYPASS_WINDOW = Duration.ofMillis(500);
 
-    Setup(int size, String url) {
+    public Setup(int size, String url) {
         this(size, url, false, false);
     }
 
-    boolean jdbc() {
+    public boolean jdbc() {
         return !url.equals(OBJECTS);
     }
 

@@ -1,9 +1,10 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.cleanup;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.cpool.benchmarks.Paired.Ratio;
-import io.cpool.benchmarks.Paired.Work;
+import io.cpool.benchmarks.workloads.Paired;
+import io.cpool.benchmarks.workloads.Paired.Ratio;
+import io.cpool.benchmarks.workloads.Paired.Work;
 import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.testing.TestServer;

@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.pools;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -70,8 +70,8 @@ final class JdbcPools {
         }
 
         @Override
-        public void release(Object loan) throws SQLException {
-            ((Connection) loan).close();
+        public void release(Object borrowed) throws SQLException {
+            ((Connection) borrowed).close();
         }
 
         @Override

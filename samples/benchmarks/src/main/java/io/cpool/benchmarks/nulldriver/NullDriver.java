@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.nulldriver;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A JDBC driver that does nothing. The few methods that matter are written here, and {@link Stubs} adds the rest at
  * build time, so every call is a plain call on a plain class.
  */
-final class NullDriver {
-    static final String URL = "jdbc:null:";
+public final class NullDriver {
+    public static final String URL = "jdbc:null:";
 
     private static final Entry DRIVER = complete(Entry.class);
     private static final NullConnection CONNECTION = complete(NullConnection.class);
@@ -26,7 +26,7 @@ final class NullDriver {
 
     private NullDriver() {}
 
-    static void register() throws SQLException {
+    public static void register() throws SQLException {
         DriverManager.registerDriver(DRIVER);
     }
 

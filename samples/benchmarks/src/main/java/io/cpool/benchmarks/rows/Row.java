@@ -1,27 +1,29 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.rows;
 
-import static io.cpool.benchmarks.Contender.AGROAL;
-import static io.cpool.benchmarks.Contender.COMMONS;
-import static io.cpool.benchmarks.Contender.CPOOL;
-import static io.cpool.benchmarks.Contender.HIKARI;
-import static io.cpool.benchmarks.Contender.LIMIT;
-import static io.cpool.benchmarks.Contender.SEMAPHORE;
-import static io.cpool.benchmarks.Contender.STORMPOT;
-import static io.cpool.benchmarks.Contender.THREAD;
-import static io.cpool.benchmarks.Metric.CPU;
-import static io.cpool.benchmarks.Metric.P999;
-import static io.cpool.benchmarks.Metric.RATE;
-import static io.cpool.benchmarks.Metric.TIME;
-import static io.cpool.benchmarks.Setup.OBJECTS;
-import static io.cpool.benchmarks.Target.bytes;
-import static io.cpool.benchmarks.Target.times;
-import static io.cpool.benchmarks.Target.timesBestPeer;
-import static io.cpool.benchmarks.Target.timesOwn;
+import static io.cpool.benchmarks.pools.Contender.AGROAL;
+import static io.cpool.benchmarks.pools.Contender.COMMONS;
+import static io.cpool.benchmarks.pools.Contender.CPOOL;
+import static io.cpool.benchmarks.pools.Contender.HIKARI;
+import static io.cpool.benchmarks.pools.Contender.LIMIT;
+import static io.cpool.benchmarks.pools.Contender.SEMAPHORE;
+import static io.cpool.benchmarks.pools.Contender.STORMPOT;
+import static io.cpool.benchmarks.pools.Setup.OBJECTS;
+import static io.cpool.benchmarks.rows.Target.bytes;
+import static io.cpool.benchmarks.rows.Target.times;
+import static io.cpool.benchmarks.rows.Target.timesBestPeer;
+import static io.cpool.benchmarks.rows.Target.timesOwn;
+import static io.cpool.benchmarks.workloads.Metric.CPU;
+import static io.cpool.benchmarks.workloads.Metric.P999;
+import static io.cpool.benchmarks.workloads.Metric.RATE;
+import static io.cpool.benchmarks.workloads.Metric.TIME;
 
+import io.cpool.benchmarks.nulldriver.NullDriver;
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.pools.Setup;
 import java.util.List;
 
 /** One line of the comparison: a workload, who runs it, and cpool's targets. */
-record Row(
+public record Row(
         String id,
         String title,
         Work work,
@@ -34,11 +36,10 @@ record Row(
     static final String POSTGRESQL = "postgresql";
 
     /** A kind of workload, with the milliseconds for which it warms up and is measured. */
-    enum Work {
+    public enum Work {
         CYCLE(600, 600),
         STATEMENT(800, 600),
         CONTENDED(600, 1_000),
-        THREAD_PER_BORROW(1_000, 800),
         MOSTLY_BUSY(400, 400),
         SCATTERED(400, 400),
         HOLD(1_500, 3_000),
@@ -48,8 +49,8 @@ record Row(
         IDLE_MEMORY(0, 0),
         WAITER_MEMORY(0, 0);
 
-        final int warmUpMillis;
-        final int windowMillis;
+        public final int warmUpMillis;
+        public final int windowMillis;
 
         Work(int warmUpMillis, int windowMillis) {
             this.warmUpMillis = warmUpMillis;
@@ -57,7 +58,7 @@ record Row(
         }
 
         /** Memory is not timed, and does not drift, so one round is enough. */
-        boolean isMemory() {
+        public boolean isMemory() {
             return windowMillis == 0;
         }
     }
@@ -75,9 +76,9 @@ record Row(
             List.of(times(TIME, 1.1, LIMIT), times(TIME, 1.05, STORMPOT), times(TIME, 1 / 8.0, COMMONS));
 
     /** The rows that are repeated on a second JVM. */
-    static final List<String> PORTABLE = List.of("cycle-1", "cycle-2", "jdbc", "statement");
+    public static final List<String> PORTABLE = List.of("cycle-1", "cycle-2", "jdbc", "statement");
 
-    static final List<Row> ALL = List.of(
+    public static final List<Row> ALL = List.of(
             new Row(
                     "cycle-1",
                     "Borrow and release, 1 thread",
@@ -118,14 +119,6 @@ record Row(
                     new Setup(10, NULL, false, true),
                     List.of(CPOOL, HIKARI),
                     List.of(times(TIME, 0.7, HIKARI))),
-            new Row(
-                    "new-thread",
-                    "A new virtual thread for each borrow",
-                    Work.THREAD_PER_BORROW,
-                    1,
-                    new Setup(10, OBJECTS, true, false),
-                    List.of(CPOOL, THREAD, COMMONS, STORMPOT),
-                    List.of(times(TIME, 1.15, THREAD))),
             new Row(
                     "overload",
                     "200 threads on 8 connections",
@@ -275,19 +268,12 @@ record Row(
                     List.of(CPOOL, SEMAPHORE, COMMONS, STORMPOT),
                     List.of(bytes(99))));
 
-    /** Returns this row as run on a second JVM. */
-    Row on(Jvm jvm) {
-        return new Row(
-                id + "@" + jvm.release(),
-                title + " (JDK " + jvm.release() + ")",
-                work,
-                threads,
-                setup,
-                contenders,
-                targets);
+    /** Returns this row as run on a second JDK. */
+    public Row on(int release) {
+        return new Row(id + "@" + release, title + " (JDK " + release + ")", work, threads, setup, contenders, targets);
     }
 
-    String label(Contender contender) {
+    public String label(Contender contender) {
         return contender == COMMONS && setup.jdbc() ? "DBCP" : contender.label;
     }
 }

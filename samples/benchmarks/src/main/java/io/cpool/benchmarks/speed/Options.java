@@ -1,7 +1,9 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.speed;
 
 import static java.util.stream.Collectors.joining;
 
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.rows.Row;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +86,7 @@ final class Options {
         rows.forEach(row -> forks.add(forks(row, jvm)));
         for (Row row : rows) {
             if (alsoJvm != null && Row.PORTABLE.contains(row.id())) {
-                forks.add(forks(row.on(alsoJvm), alsoJvm));
+                forks.add(forks(row.on(alsoJvm.release()), alsoJvm));
             }
         }
         forks.removeIf(List::isEmpty);

@@ -1,7 +1,12 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.speed;
 
 import static java.util.stream.Collectors.joining;
 
+import io.cpool.benchmarks.report.Chart;
+import io.cpool.benchmarks.report.Tables;
+import io.cpool.benchmarks.rows.Results;
+import io.cpool.benchmarks.rows.Row;
+import io.cpool.benchmarks.workloads.Metric;
 import io.cpool.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,12 +75,12 @@ public final class Speed {
                 round, options.rounds, fork.row().id(), fork.contender().id());
         try {
             Map<Metric, Double> figures = new TreeMap<>(fork.run(options, postgresUrl));
-            results.add(fork, round, figures);
+            results.add(fork.row(), fork.contender(), round, figures);
             System.err.println(figures.entrySet().stream()
                     .map(figure -> figure.getKey().label + " " + figure.getKey().format(figure.getValue()))
                     .collect(joining("; ")));
         } catch (IOException | RunnerException e) {
-            results.addFailure(fork);
+            results.addFailure(fork.row(), fork.contender());
             e.printStackTrace();
         }
     }

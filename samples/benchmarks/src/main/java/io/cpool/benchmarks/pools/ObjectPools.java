@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.pools;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionPool;
@@ -15,7 +15,7 @@ import org.apache.commons.pool2.impl.DefaultPooledObject;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 
 /** The contenders' generic pools, filled with plain objects, and the references. */
-final class ObjectPools {
+public final class ObjectPools {
     private ObjectPools() {}
 
     static Pool cpool(Setup setup) {
@@ -42,8 +42,8 @@ final class ObjectPools {
             }
 
             @Override
-            public void release(Object loan) {
-                ((PoolEntry<?>) loan).close();
+            public void release(Object borrowed) {
+                ((PoolEntry<?>) borrowed).close();
             }
 
             @Override
@@ -87,8 +87,8 @@ final class ObjectPools {
             }
 
             @Override
-            public void release(Object loan) {
-                pool.returnObject(loan);
+            public void release(Object borrowed) {
+                pool.returnObject(borrowed);
             }
 
             @Override
@@ -110,7 +110,7 @@ final class ObjectPools {
             }
 
             @Override
-            public void release(Object loan) {
+            public void release(Object borrowed) {
                 permits.release();
             }
 
@@ -119,7 +119,7 @@ final class ObjectPools {
         };
     }
 
-    static Pool none() {
+    public static Pool none() {
         return new Pool() {
             @Override
             public Object borrow() {
@@ -127,7 +127,7 @@ final class ObjectPools {
             }
 
             @Override
-            public void release(Object loan) {}
+            public void release(Object borrowed) {}
 
             @Override
             public void close() {}

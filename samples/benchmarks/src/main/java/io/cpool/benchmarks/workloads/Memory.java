@@ -1,6 +1,9 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.workloads;
 
 import com.sun.management.ThreadMXBean;
+import io.cpool.benchmarks.pools.Contender;
+import io.cpool.benchmarks.pools.Pool;
+import io.cpool.benchmarks.pools.Setup;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +13,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 
 /** Heap use, in bytes. Each figure comes from a second pass, so that loading classes does not count. */
-final class Memory {
+public final class Memory {
     /** With these flags, the heap in use after a collection is exactly the live objects. */
-    static final List<String> JVM_FLAGS =
+    public static final List<String> JVM_FLAGS =
             List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0", "-XX:-UseTLAB");
 
     private static final int BORROWS = 200_000;
@@ -22,15 +25,15 @@ final class Memory {
 
     private Memory() {}
 
-    static double allocatedPerBorrow(Pool pool) throws Exception {
+    public static double allocatedPerBorrow(Pool pool) throws Exception {
         var threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long before = 0;
         for (int pass = 0; pass < 2; pass++) {
             before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < BORROWS; i++) {
-                Object loan = pool.borrow();
-                KEPT.set(loan);
-                pool.release(loan);
+                Object borrowed = pool.borrow();
+                KEPT.set(borrowed);
+                pool.release(borrowed);
             }
         }
         // Whole bytes: the timer or a late probe may add a few in all.
@@ -38,14 +41,14 @@ final class Memory {
     }
 
     /** Opens a second pool like the first. Its fixed cost and its do-nothing resources count too. */
-    static double perIdleConnection(Pool first, Contender contender, Setup setup) throws Exception {
+    public static double perIdleConnection(Pool first, Contender contender, Setup setup) throws Exception {
         long before = live();
         KEPT.set(List.of(first, contender.open(setup)));
         return (double) (live() - before) / setup.size();
     }
 
     /** Compares the same platform threads, whose stacks are not on the heap, parked outside the pool and then in it. */
-    static double perWaiter(Pool pool, Setup setup, int waiters) throws Exception {
+    public static double perWaiter(Pool pool, Setup setup, int waiters) throws Exception {
         KEPT.set(pool.borrow(setup.size()));
         grownByWaiters(pool, 10);
         return (double) grownByWaiters(pool, waiters) / waiters;

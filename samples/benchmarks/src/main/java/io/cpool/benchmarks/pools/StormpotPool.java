@@ -1,4 +1,4 @@
-package io.cpool.benchmarks;
+package io.cpool.benchmarks.pools;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -38,13 +38,13 @@ final class StormpotPool implements Pool {
     }
 
     @Override
-    public void release(Object loan) {
-        ((Pooled<?>) loan).release();
+    public void release(Object borrowed) {
+        ((Pooled<?>) borrowed).release();
     }
 
     @Override
-    public Connection connection(Object loan) {
-        return (Connection) ((Pooled<?>) loan).object;
+    public Connection connection(Object borrowed) {
+        return (Connection) ((Pooled<?>) borrowed).object;
     }
 
     @Override
