@@ -3,8 +3,7 @@ package io.cpool.benchmarks.cleanup;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.cpool.benchmarks.workloads.Paired;
-import io.cpool.benchmarks.workloads.Paired.Ratio;
-import io.cpool.benchmarks.workloads.Paired.Work;
+import io.cpool.benchmarks.workloads.Window;
 import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.testing.TestServer;
@@ -17,14 +16,21 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 
 /** What a clean connection costs on real servers: cpool's throughput over that of HikariCP, which cleans nothing. */
 public final class CleanUpCost {
     private static final String JOIN =
             "SELECT i.name, o.name FROM item i JOIN owner o ON o.id = i.owner_id WHERE i.id = ?";
+    private static final int CLIENTS = 8;
     private static final int WARM_UP_PAIRS = 8;
     private static final int PAIRS = 31;
+
+    /** What each borrow runs. The number counts that client's borrows. */
+    private interface Work {
+        void run(Connection connection, int number) throws SQLException;
+    }
 
     private record Case(String id, String label, double target, SessionReset reset, Work work) {
         Case(String id, String label, double target, Work work) {
@@ -137,19 +143,29 @@ public final class CleanUpCost {
             cpool.setUsername(server.user());
             cpool.setPassword(server.password());
             cpool.setSessionReset(each.reset);
-            Ratio ratio = Paired.compare(cpool, hikari, each.work, WARM_UP_PAIRS, PAIRS);
+            List<List<Window>> windows = Paired.run(
+                    List.of(request(cpool, each.work), request(hikari, each.work)), CLIENTS, WARM_UP_PAIRS, PAIRS);
+            double[] ratios = Paired.ratios(windows.get(0), windows.get(1));
             System.out.printf(
                     Locale.ROOT,
                     "| %s | %s | %.3f | %.2f to %.2f | %,.0f | %.2f, %s |%n",
                     server.kind() == Kind.POSTGRESQL ? "PostgreSQL" : "MariaDB",
                     each.label,
-                    ratio.median(),
-                    ratio.low(),
-                    ratio.high(),
-                    ratio.referenceRate(),
+                    Paired.median(ratios),
+                    ratios[PAIRS / 4],
+                    ratios[PAIRS * 3 / 4],
+                    Paired.medianRate(windows.get(1)),
                     each.target,
-                    ratio.median() >= each.target ? "met" : "**missed**");
+                    Paired.median(ratios) >= each.target ? "met" : "**missed**");
         }
+    }
+
+    private static Paired.Request request(DataSource source, Work work) {
+        return (number, window) -> {
+            try (Connection connection = source.getConnection()) {
+                work.run(connection, number);
+            }
+        };
     }
 
     private static void query(Connection connection, String sql, int parameter, int expected) throws SQLException {

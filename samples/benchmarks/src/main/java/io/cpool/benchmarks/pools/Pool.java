@@ -3,7 +3,10 @@ package io.cpool.benchmarks.pools;
 import java.sql.Connection;
 import java.time.Duration;
 
-/** What the benchmarks ask of a pool. A JVM uses one implementation, so the JIT compiles this layer away. */
+/**
+ * What the benchmarks ask of a pool. Where nanoseconds count, a JVM uses one implementation, so the JIT
+ * compiles this layer away.
+ */
 public interface Pool {
 
     /** Returns whatever the pool hands to its borrowers. */

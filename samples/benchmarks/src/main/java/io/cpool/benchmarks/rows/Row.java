@@ -15,6 +15,7 @@ import static io.cpool.benchmarks.rows.Target.timesOwn;
 import static io.cpool.benchmarks.workloads.Metric.CPU;
 import static io.cpool.benchmarks.workloads.Metric.P999;
 import static io.cpool.benchmarks.workloads.Metric.RATE;
+import static io.cpool.benchmarks.workloads.Metric.RELATIVE_RATE;
 import static io.cpool.benchmarks.workloads.Metric.TIME;
 
 import io.cpool.benchmarks.nulldriver.NullDriver;
@@ -35,7 +36,7 @@ public record Row(
     /** Stands for the URL of the private PostgreSQL server, which is known only once that has started. */
     static final String POSTGRESQL = "postgresql";
 
-    /** A kind of workload, with the milliseconds for which it warms up and is measured. */
+    /** A kind of workload, with the milliseconds for which each contender warms up and is measured. */
     public enum Work {
         CYCLE(600, 600),
         STATEMENT(800, 600),
@@ -43,7 +44,7 @@ public record Row(
         MOSTLY_BUSY(400, 400),
         SCATTERED(400, 400),
         HOLD(1_500, 3_000),
-        QUERY(5_000, 3_000),
+        QUERY(2_400, 4_500),
         TIME_OUT(1_500, 1_000),
         ALLOCATION(0, 0),
         IDLE_MEMORY(0, 0),
@@ -55,6 +56,11 @@ public record Row(
         Work(int warmUpMillis, int windowMillis) {
             this.warmUpMillis = warmUpMillis;
             this.windowMillis = windowMillis;
+        }
+
+        /** A real server's speed differs too much between JVMs, so the contenders share one and take turns. */
+        public boolean isPaired() {
+            return this == QUERY;
         }
 
         /** Memory is not timed, and does not drift, so one round is enough. */
@@ -162,7 +168,7 @@ public record Row(
                     8,
                     new Setup(10, POSTGRESQL),
                     POOLS,
-                    List.of(timesBestPeer(RATE, 0.97))),
+                    List.of(timesBestPeer(RELATIVE_RATE, 0.97))),
             new Row(
                     "postgres-200",
                     "PostgreSQL, 200 clients on 10",
@@ -170,7 +176,7 @@ public record Row(
                     200,
                     new Setup(10, POSTGRESQL),
                     POOLS,
-                    List.of(timesBestPeer(RATE, 0.97), timesBestPeer(P999, 1))),
+                    List.of(timesBestPeer(RELATIVE_RATE, 0.97), timesBestPeer(P999, 1))),
             new Row(
                     "size-100",
                     "100 connections, 90 busy",

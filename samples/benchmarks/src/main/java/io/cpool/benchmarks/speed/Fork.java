@@ -1,6 +1,7 @@
 package io.cpool.benchmarks.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.cpool.benchmarks.pools.Contender;
 import io.cpool.benchmarks.pools.Pool;
@@ -11,6 +12,7 @@ import io.cpool.benchmarks.workloads.Cycles;
 import io.cpool.benchmarks.workloads.Load;
 import io.cpool.benchmarks.workloads.Memory;
 import io.cpool.benchmarks.workloads.Metric;
+import io.cpool.benchmarks.workloads.Queries;
 import io.cpool.benchmarks.workloads.Threads;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -26,15 +29,15 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Measures one contender on one row, in a JVM of its own. */
-record Fork(Row row, Contender contender, Jvm jvm) {
+/** Measures one row in a new JVM: for one contender or, if the row is paired, for all of them. */
+record Fork(Row row, List<Contender> contenders, Jvm jvm) {
     private static final String RESULT = "result ";
     private static final int JMH_ITERATION_MILLIS = 200;
 
-    Map<Metric, Double> run(Options options, String postgresUrl)
+    Map<Contender, Map<Metric, Double>> run(Options options, String postgresUrl)
             throws IOException, InterruptedException, RunnerException {
         return switch (row.work()) {
-            case CYCLE -> jmh(contender == Contender.LIMIT ? "limit" : "cycle", options);
+            case CYCLE -> jmh(contenders.get(0) == Contender.LIMIT ? "limit" : "cycle", options);
             case CONTENDED -> jmh("cycle", options);
             case STATEMENT -> jmh("statement", options);
             case MOSTLY_BUSY -> jmh("mostlyBusy", options);
@@ -59,7 +62,8 @@ record Fork(Row row, Contender contender, Jvm jvm) {
         return flags;
     }
 
-    private Map<Metric, Double> jmh(String benchmark, Options options) throws RunnerException {
+    private Map<Contender, Map<Metric, Double>> jmh(String benchmark, Options options) throws RunnerException {
+        Contender contender = contenders.get(0);
         Work work = row.work();
         Setup setup = row.setup();
         // With more threads than cores, short iterations would end before each thread had its turn.
@@ -89,16 +93,17 @@ record Fork(Row row, Contender contender, Jvm jvm) {
                 .getPrimaryResult()
                 .getStatistics()
                 .getPercentile(50);
-        return Map.of(contended ? Metric.RATE : Metric.TIME, median);
+        return Map.of(contender, Map.of(contended ? Metric.RATE : Metric.TIME, median));
     }
 
-    private Map<Metric, Double> harness(Options options, String url) throws IOException, InterruptedException {
+    private Map<Contender, Map<Metric, Double>> harness(Options options, String url)
+            throws IOException, InterruptedException {
         var command = new ArrayList<>(List.of(jvm.java(), "-cp", System.getProperty("java.class.path")));
         command.addAll(flags(options));
         command.addAll(List.of(
                 Fork.class.getName(),
                 row.id(),
-                contender.name(),
+                contenders.stream().map(Contender::name).collect(joining(",")),
                 url,
                 String.valueOf(options.stretch(row.work().warmUpMillis)),
                 String.valueOf(options.stretch(row.work().windowMillis))));
@@ -110,11 +115,13 @@ record Fork(Row row, Contender contender, Jvm jvm) {
         if (options.verbose) {
             System.err.print(output);
         }
-        var figures = new EnumMap<Metric, Double>(Metric.class);
+        var figures = new EnumMap<Contender, Map<Metric, Double>>(Contender.class);
         output.lines()
                 .filter(line -> line.startsWith(RESULT))
-                .map(line -> line.split(" ", 3))
-                .forEach(words -> figures.put(Metric.valueOf(words[1]), Double.valueOf(words[2])));
+                .map(line -> line.split(" ", 4))
+                .forEach(words -> figures.computeIfAbsent(
+                                Contender.valueOf(words[1]), unused -> new EnumMap<>(Metric.class))
+                        .put(Metric.valueOf(words[2]), Double.valueOf(words[3])));
         return figures;
     }
 
@@ -124,29 +131,39 @@ record Fork(Row row, Contender contender, Jvm jvm) {
                 .filter(each -> each.id().equals(args[0]))
                 .findAny()
                 .orElseThrow();
-        var contender = Contender.valueOf(args[1]);
+        List<Contender> contenders =
+                Stream.of(args[1].split(",")).map(Contender::valueOf).toList();
         var setup = new Setup(
                 row.setup().size(), args[2], row.setup().virtual(), row.setup().metered());
         Duration warmUp = Duration.ofMillis(Long.parseLong(args[3]));
         Duration window = Duration.ofMillis(Long.parseLong(args[4]));
         Thread measuring = Threads.start(Thread::new, () -> {
-            Pool pool = contender.open(setup);
-            var load = new Load(pool, setup, row.threads(), warmUp, window);
-            Map<Metric, Double> figures = switch (row.work()) {
-                case HOLD -> load.hold();
-                case QUERY -> load.query();
-                case TIME_OUT -> load.timeOut();
-                case ALLOCATION -> Map.of(Metric.BYTES, Memory.allocatedPerBorrow(pool));
-                case IDLE_MEMORY -> Map.of(Metric.BYTES, Memory.perIdleConnection(pool, contender, setup));
-                case WAITER_MEMORY -> Map.of(Metric.BYTES, Memory.perWaiter(pool, setup, row.threads()));
-                default -> throw new IllegalArgumentException(row.id() + " runs under JMH");
-            };
-            figures.forEach((metric, value) -> System.out.println(RESULT + metric + " " + value));
+            Map<Contender, Map<Metric, Double>> all = row.work().isPaired()
+                    ? Queries.compare(contenders, setup, row.threads(), warmUp, window)
+                    : Map.of(contenders.get(0), measureAlone(row, contenders.get(0), setup, warmUp, window));
+            all.forEach((contender, figures) -> figures.forEach(
+                    (metric, value) -> System.out.println(RESULT + contender + " " + metric + " " + value)));
         });
-        measuring.join(warmUp.plus(window).plusMinutes(1).toMillis());
+        // Paired windows also wait for the clients to change pools.
+        long shares = row.work().isPaired() ? 2L * contenders.size() : 1;
+        measuring.join(warmUp.plus(window).multipliedBy(shares).plusMinutes(1).toMillis());
         if (measuring.isAlive()) {
             System.out.println("still running a minute after the window's end");
         }
         System.exit(measuring.isAlive() ? 1 : 0);
+    }
+
+    private static Map<Metric, Double> measureAlone(
+            Row row, Contender contender, Setup setup, Duration warmUp, Duration window) throws Exception {
+        Pool pool = contender.open(setup);
+        var load = new Load(pool, setup, row.threads(), warmUp, window);
+        return switch (row.work()) {
+            case HOLD -> load.hold();
+            case TIME_OUT -> load.timeOut();
+            case ALLOCATION -> Map.of(Metric.BYTES, Memory.allocatedPerBorrow(pool));
+            case IDLE_MEMORY -> Map.of(Metric.BYTES, Memory.perIdleConnection(pool, contender, setup));
+            case WAITER_MEMORY -> Map.of(Metric.BYTES, Memory.perWaiter(pool, setup, row.threads()));
+            default -> throw new IllegalArgumentException(row.id() + " runs under JMH");
+        };
     }
 }

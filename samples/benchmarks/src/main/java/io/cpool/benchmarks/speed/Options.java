@@ -94,10 +94,12 @@ final class Options {
     }
 
     private List<Fork> forks(Row row, Jvm on) {
-        return row.contenders().stream()
+        List<Contender> chosen = row.contenders().stream()
                 .filter(contender -> contenders.contains(contender) && on.canRun(row, contender))
-                .map(contender -> new Fork(row, contender, on))
                 .toList();
+        return row.work().isPaired() && !chosen.isEmpty()
+                ? List.of(new Fork(row, chosen, on))
+                : chosen.stream().map(each -> new Fork(row, List.of(each), on)).toList();
     }
 
     private static String value(String option, Queue<String> rest, String pattern, String what) {

@@ -2,11 +2,11 @@ package io.cpool.benchmarks.speed;
 
 import static java.util.stream.Collectors.joining;
 
+import io.cpool.benchmarks.pools.Contender;
 import io.cpool.benchmarks.report.Chart;
 import io.cpool.benchmarks.report.Tables;
 import io.cpool.benchmarks.rows.Results;
 import io.cpool.benchmarks.rows.Row;
-import io.cpool.benchmarks.workloads.Metric;
 import io.cpool.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -70,17 +69,22 @@ public final class Speed {
 
     private static void measure(Fork fork, int round, Options options, String postgresUrl, Results results)
             throws InterruptedException {
-        System.err.printf(
-                "%d/%d %-16s %-9s ",
-                round, options.rounds, fork.row().id(), fork.contender().id());
+        Row row = fork.row();
         try {
-            Map<Metric, Double> figures = new TreeMap<>(fork.run(options, postgresUrl));
-            results.add(fork.row(), fork.contender(), round, figures);
-            System.err.println(figures.entrySet().stream()
-                    .map(figure -> figure.getKey().label + " " + figure.getKey().format(figure.getValue()))
-                    .collect(joining("; ")));
+            fork.run(options, postgresUrl).forEach((contender, figures) -> {
+                results.add(row, contender, round, figures);
+                String text = new TreeMap<>(figures)
+                        .entrySet().stream()
+                                .map(figure -> figure.getKey().label + " "
+                                        + figure.getKey().format(figure.getValue()))
+                                .collect(joining("; "));
+                System.err.printf("%d/%d %-16s %-9s %s%n", round, options.rounds, row.id(), contender.id(), text);
+            });
         } catch (IOException | RunnerException e) {
-            results.addFailure(fork.row(), fork.contender());
+            for (Contender contender : fork.contenders()) {
+                results.addFailure(row, contender);
+                System.err.printf("%d/%d %-16s %-9s failed%n", round, options.rounds, row.id(), contender.id());
+            }
             e.printStackTrace();
         }
     }

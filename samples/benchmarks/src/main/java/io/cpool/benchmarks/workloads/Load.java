@@ -4,9 +4,6 @@ import com.sun.management.OperatingSystemMXBean;
 import io.cpool.benchmarks.pools.Pool;
 import io.cpool.benchmarks.pools.Setup;
 import java.lang.management.ManagementFactory;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;
@@ -45,19 +42,7 @@ public final class Load {
 
     /** Each borrower holds its connection for 500 µs. */
     public Map<Metric, Double> hold() throws Exception {
-        return run(borrowed -> Threads.sleepUntil(System.nanoTime() + HOLD_NANOS));
-    }
-
-    /** Each borrower runs {@code SELECT 1}. */
-    public Map<Metric, Double> query() throws Exception {
-        return run(borrowed -> {
-            try (PreparedStatement statement = pool.connection(borrowed).prepareStatement("SELECT 1");
-                    ResultSet rows = statement.executeQuery()) {
-                if (!rows.next() || rows.getInt(1) != 1) {
-                    throw new SQLException("wrong answer to SELECT 1");
-                }
-            }
-        });
+        return run(() -> Threads.sleepUntil(System.nanoTime() + HOLD_NANOS));
     }
 
     /**
@@ -84,11 +69,7 @@ public final class Load {
         return Map.of(Metric.CPU, watch().cpuPerBorrow());
     }
 
-    private interface Use {
-        void use(Object borrowed) throws Exception;
-    }
-
-    private Map<Metric, Double> run(Use use) throws Exception {
+    private Map<Metric, Double> run(Threads.Body use) throws Exception {
         ThreadFactory factory = Threads.factory(setup.virtual());
         var threads = new ArrayList<Thread>();
         for (int i = 0; i < borrowers; i++) {
@@ -96,13 +77,13 @@ public final class Load {
         }
         begin = System.nanoTime();
         gate.countDown();
-        Window window = watch();
+        Totals totals = watch();
         for (Thread thread : threads) {
             thread.join();
         }
         return Map.of(
-                Metric.RATE, window.rate(),
-                Metric.CPU, window.cpuPerBorrow(),
+                Metric.RATE, totals.rate(),
+                Metric.CPU, totals.cpuPerBorrow(),
                 Metric.P50, (double) waits.getValueAtPercentile(50),
                 Metric.P999, (double) waits.getValueAtPercentile(99.9),
                 Metric.MAX, (double) waits.getMaxValue(),
@@ -110,7 +91,7 @@ public final class Load {
                 Metric.STARVED, starved.doubleValue());
     }
 
-    private void borrowUntilTheEnd(Use use) throws Exception {
+    private void borrowUntilTheEnd(Threads.Body use) throws Exception {
         gate.await();
         long start = begin + warmUpNanos;
         long end = start + windowNanos;
@@ -128,15 +109,15 @@ public final class Load {
                     waits.recordValue(now - asked);
                 }
                 served.increment();
-                use.use(borrowed);
+                use.run();
             }
             pool.release(borrowed);
         }
     }
 
-    private record Window(double rate, double cpuPerBorrow) {}
+    private record Totals(double rate, double cpuPerBorrow) {}
 
-    private Window watch() {
+    private Totals watch() {
         var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         long end = begin + warmUpNanos + windowNanos;
         Threads.sleepUntil(begin + warmUpNanos);
@@ -148,6 +129,6 @@ public final class Load {
         if (count == 0) {
             throw new IllegalStateException("nothing was served in the window");
         }
-        return new Window(count * 1e9 / (double) (end - start), (double) (system.getProcessCpuTime() - cpu) / count);
+        return new Totals(count * 1e9 / (double) (end - start), (double) (system.getProcessCpuTime() - cpu) / count);
     }
 }

@@ -9,7 +9,9 @@ import java.util.Locale;
 public enum Metric {
     TIME("time"),
     RATE("borrows a second"),
-    P50("p50 wait"),
+    /** The median, over the turns of a {@link Paired} run, of a pool's rate over cpool's. */
+    RELATIVE_RATE("relative throughput"),
+    P50("median wait"),
     P999("p99.9 wait"),
     MAX("longest wait"),
     CPU("CPU per borrow"),
@@ -24,12 +26,13 @@ public enum Metric {
     }
 
     public boolean higherIsBetter() {
-        return this == RATE;
+        return this == RATE || this == RELATIVE_RATE;
     }
 
     public String format(double value) {
         return switch (this) {
             case WAITING, STARVED, BYTES -> String.format(Locale.ROOT, "%,d", Math.round(value));
+            case RELATIVE_RATE -> String.format(Locale.ROOT, "%.2f", value);
             case RATE -> value < 1e6 ? digits(value) : digits(value / 1e6) + " M";
             case TIME, P50, P999, MAX, CPU ->
                 value < 1e3

@@ -1,74 +1,90 @@
 package io.cpool.benchmarks.workloads;
 
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
-import javax.sql.DataSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs two pools in one JVM in alternating windows, so that a machine's drift falls on both alike. */
+/**
+ * Runs several pools in one JVM, so that a machine's drift falls on all alike. In each turn, the same clients use each
+ * pool for one short {@link Window}, and only windows of the same turn are compared.
+ */
 public final class Paired {
-    private static final int CLIENTS = 8;
-    private static final long WINDOW_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
-    private static final long SETTLE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private volatile @Nullable Window current;
 
-    private final LongAdder done = new LongAdder();
-    private volatile @Nullable DataSource current;
-
-    /** What each borrow runs. The number counts that client's borrows. */
-    public interface Work {
-        void run(Connection connection, int number) throws SQLException;
+    /** One borrow from one pool, with its work and its release. The number counts that client's borrows. */
+    public interface Request {
+        void run(int number, Window window) throws Exception;
     }
-
-    /** The quartiles of the ratios of the pairs, and the reference's median borrows a second. */
-    public record Ratio(double low, double median, double high, double referenceRate) {}
 
     private Paired() {}
 
-    public static Ratio compare(DataSource subject, DataSource reference, Work work, int warmUpPairs, int pairs)
+    /** Returns each pool's windows after the warm-up, one for each turn. */
+    public static List<List<Window>> run(List<Request> pools, int clients, int warmUpTurns, int turns)
             throws InterruptedException {
-        Paired run = new Paired();
-        run.current = subject;
-        Thread[] clients = new Thread[CLIENTS];
-        Arrays.setAll(clients, unused -> Threads.start(Thread::new, () -> run.borrowUntilTheEnd(work)));
-        double[] ratios = new double[pairs];
-        double[] rates = new double[pairs];
-        for (int pair = -warmUpPairs; pair < pairs; pair++) {
-            boolean subjectFirst = pair % 2 == 0;
-            double first = run.window(subjectFirst ? subject : reference);
-            double second = run.window(subjectFirst ? reference : subject);
-            if (pair >= 0) {
-                ratios[pair] = subjectFirst ? first / second : second / first;
-                rates[pair] = subjectFirst ? second : first;
+        var measured = new ArrayList<List<Window>>();
+        pools.forEach(unused -> measured.add(new ArrayList<>()));
+        var schedule = new ArrayList<Window>();
+        for (int turn = -warmUpTurns; turn < turns; turn++) {
+            // The first pool and the direction both change, so that none keeps its place or its predecessor.
+            int direction = turn % 2 == 0 ? 1 : -1;
+            for (int place = 0; place < pools.size(); place++) {
+                int pool = Math.floorMod(turn + direction * place, pools.size());
+                var window = new Window(pools.get(pool), clients);
+                schedule.add(window);
+                if (turn >= 0) {
+                    measured.get(pool).add(window);
+                }
             }
         }
-        run.current = null;
-        for (Thread client : clients) {
-            client.join();
-        }
-        Arrays.sort(ratios);
-        Arrays.sort(rates);
-        return new Ratio(ratios[pairs / 4], ratios[pairs / 2], ratios[pairs * 3 / 4], rates[pairs / 2]);
+        new Paired().follow(schedule, clients);
+        return measured;
     }
 
-    private void borrowUntilTheEnd(Work work) throws SQLException {
+    /** Returns one pool's rate over another's in each turn, in ascending order. */
+    public static double[] ratios(List<Window> subject, List<Window> reference) {
+        return IntStream.range(0, subject.size())
+                .mapToDouble(
+                        turn -> subject.get(turn).rate() / reference.get(turn).rate())
+                .sorted()
+                .toArray();
+    }
+
+    /** Returns the middle of values in ascending order. */
+    public static double median(double[] sorted) {
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    /** Returns the median of the windows' borrows a second. */
+    public static double medianRate(List<Window> windows) {
+        return median(windows.stream().mapToDouble(Window::rate).sorted().toArray());
+    }
+
+    private void follow(List<Window> schedule, int clients) throws InterruptedException {
+        current = schedule.get(0);
+        var threads = new ArrayList<Thread>();
+        for (int i = 0; i < clients; i++) {
+            threads.add(Threads.start(Thread::new, this::borrowUntilTheEnd));
+        }
+        for (Window window : schedule) {
+            current = window;
+            window.measure();
+        }
+        current = null;
+        for (Thread thread : threads) {
+            thread.join();
+        }
+    }
+
+    private void borrowUntilTheEnd() throws Exception {
         int number = 0;
-        for (DataSource source = current; source != null; source = current) {
-            try (Connection connection = source.getConnection()) {
-                work.run(connection, number++);
+        Window previous = null;
+        for (Window window = current; window != null; window = current) {
+            if (!window.equals(previous)) {
+                window.arrive();
+                previous = window;
             }
-            done.increment();
+            window.serve(number++);
         }
-    }
-
-    private double window(DataSource source) {
-        current = source;
-        Threads.sleepUntil(System.nanoTime() + SETTLE_NANOS);
-        long start = System.nanoTime();
-        long before = done.sum();
-        Threads.sleepUntil(start + WINDOW_NANOS);
-        return (double) (done.sum() - before) * 1e9 / (double) (System.nanoTime() - start);
     }
 }
