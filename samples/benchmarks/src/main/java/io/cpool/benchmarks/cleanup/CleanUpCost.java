@@ -2,20 +2,27 @@ package io.cpool.benchmarks.cleanup;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.cpool.benchmarks.report.Machine;
+import io.cpool.benchmarks.report.Manual;
+import io.cpool.benchmarks.report.Markdown;
+import io.cpool.benchmarks.workloads.Metric;
 import io.cpool.benchmarks.workloads.Paired;
 import io.cpool.benchmarks.workloads.Window;
 import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.testing.TestServer;
 import io.cpool.testing.TestServer.Kind;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.postgresql.PGConnection;
 
@@ -37,6 +44,9 @@ public final class CleanUpCost {
             this(id, label, target, SessionReset.AUTO, work);
         }
     }
+
+    /** The quartiles of cpool's rate over HikariCP's, and HikariCP's median borrows a second. */
+    private record Cost(double low, double median, double high, double hikariRate) {}
 
     private CleanUpCost() {}
 
@@ -84,30 +94,71 @@ public final class CleanUpCost {
                         (connection, number) -> query(connection, "SELECT twice(?), 0", number % 1000, 1)));
     }
 
-    /** Takes the names of the servers and cases to run. With none of a sort, it runs all of that sort. */
+    /**
+     * Takes the names of the servers and cases to run. With none of a sort, it runs all of that sort. The argument
+     * {@code --publish} runs everything and updates the manual.
+     */
     public static void main(String[] args) throws Exception {
         List<String> known = new ArrayList<>(List.of("postgresql", "mariadb"));
         cases(true).forEach(each -> known.add(each.id));
-        List<String> wanted = List.of(args);
+        boolean publish = List.of(args).equals(List.of("--publish"));
+        List<String> wanted = publish ? List.of() : List.of(args);
         if (!known.containsAll(wanted)) {
-            System.err.println("usage: run cleanup [" + String.join("] [", known) + "]");
+            System.err.println("usage: run cleanup [" + String.join("] [", known) + "]\n       run cleanup --publish");
             System.exit(2);
         }
         System.out.println(
                 "| Server | Each borrow runs | cpool over HikariCP | Quartiles | HikariCP a second | Target |");
         System.out.println("|---|---|---|---|---|---|");
+        var byCase = new LinkedHashMap<String, List<Cost>>();
         for (Kind kind : List.of(Kind.POSTGRESQL, Kind.MARIADB)) {
             if (isChosen(kind.name().toLowerCase(Locale.ROOT), known.subList(0, 2), wanted)) {
                 try (TestServer server = TestServer.launch(kind)) {
                     fill(server);
                     for (Case each : cases(kind == Kind.POSTGRESQL)) {
                         if (isChosen(each.id, known.subList(2, known.size()), wanted)) {
-                            measure(server, each);
+                            Cost cost = measure(server, each);
+                            print(kind, each, cost);
+                            byCase.computeIfAbsent(each.label, unused -> new ArrayList<>())
+                                    .add(cost);
                         }
                     }
                 }
             }
         }
+        if (publish) {
+            publish(byCase);
+        }
+    }
+
+    private static void print(Kind kind, Case each, Cost cost) {
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %s | %.3f | %.2f to %.2f | %,.0f | %.2f, %s |%n",
+                kind == Kind.POSTGRESQL ? "PostgreSQL" : "MariaDB",
+                each.label,
+                cost.median,
+                cost.low,
+                cost.high,
+                cost.hikariRate,
+                each.target,
+                cost.median >= each.target ? "met" : "**missed**");
+    }
+
+    private static void publish(Map<String, List<Cost>> byCase) throws IOException {
+        var table = new Markdown(
+                List.of("Each borrow runs", "On PostgreSQL", "HikariCP a second", "On MariaDB", "HikariCP a second"));
+        byCase.forEach((label, costs) -> {
+            var cells = new ArrayList<>(List.of(label));
+            for (Cost cost : costs) {
+                cells.add(String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", cost.median, cost.low, cost.high));
+                cells.add(Metric.RATE.format(cost.hikariRate));
+            }
+            table.line(cells);
+        });
+        String machine = "Measured on %s, JDK %d.\n"
+                .formatted(Machine.describe(), Runtime.version().feature());
+        Manual.publish("performance.md", Map.of("cleanup", table + "\n" + machine));
     }
 
     private static boolean isChosen(String name, List<String> sort, List<String> wanted) {
@@ -132,7 +183,7 @@ public final class CleanUpCost {
         }
     }
 
-    private static void measure(TestServer server, Case each) throws InterruptedException {
+    private static Cost measure(TestServer server, Case each) throws InterruptedException {
         var config = new HikariConfig();
         config.setJdbcUrl(server.jdbcUrl());
         config.setUsername(server.user());
@@ -146,17 +197,8 @@ public final class CleanUpCost {
             List<List<Window>> windows = Paired.run(
                     List.of(request(cpool, each.work), request(hikari, each.work)), CLIENTS, WARM_UP_PAIRS, PAIRS);
             double[] ratios = Paired.ratios(windows.get(0), windows.get(1));
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %s | %.3f | %.2f to %.2f | %,.0f | %.2f, %s |%n",
-                    server.kind() == Kind.POSTGRESQL ? "PostgreSQL" : "MariaDB",
-                    each.label,
-                    Paired.median(ratios),
-                    ratios[PAIRS / 4],
-                    ratios[PAIRS * 3 / 4],
-                    Paired.medianRate(windows.get(1)),
-                    each.target,
-                    Paired.median(ratios) >= each.target ? "met" : "**missed**");
+            return new Cost(
+                    ratios[PAIRS / 4], Paired.median(ratios), ratios[PAIRS * 3 / 4], Paired.medianRate(windows.get(1)));
         }
     }
 

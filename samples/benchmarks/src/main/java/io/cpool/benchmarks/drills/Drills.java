@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.cpool.benchmarks.report.Machine;
+import io.cpool.benchmarks.report.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +23,9 @@ import java.util.stream.Stream;
 
 /**
  * Runs the outage drills and prints the table. Arguments name the drills and contenders to run; the default is all.
- * Each contender has a {@link Runner} JVM of its own, because pools set JVM-wide driver options.
+ * The argument {@code --publish} runs everything and updates the manual.
+ *
+ * <p>Each contender has a {@link Runner} JVM of its own, because pools set JVM-wide driver options.
  */
 public final class Drills {
     /** These two only wait, and for the longest, so they overlap. */
@@ -36,32 +40,32 @@ public final class Drills {
 
     /** Exits with 1 if cpool missed a target, and with 2 on a bad argument. */
     public static void main(String[] args) throws Exception {
-        List<String> words = new ArrayList<>(List.of(args));
+        boolean publish = List.of(args).equals(List.of("--publish"));
+        List<String> words = new ArrayList<>(publish ? List.of() : List.of(args));
         words.replaceAll(word -> word.toLowerCase(Locale.ROOT));
         List<Drill> drills = pick(Drill.values(), words);
         List<Contender> contenders = pick(Contender.values(), words);
         if (!words.isEmpty()) {
             System.err.printf(
-                    "Unknown: %s%nDrills: %s%nContenders: %s%n",
+                    "Unknown: %s%nDrills: %s%nContenders: %s%nOr --publish, with no other argument%n",
                     words, words(Drill.values()), words(Contender.values()));
             System.exit(2);
         }
 
         long start = System.nanoTime();
         Table table = new Drills(contenders).run(drills, contenders);
-        String text = table.markdown()
-                + "%nJDK %s, %s on %s, %d cores; the run took %d s.%n"
-                        .formatted(
-                                Runtime.version().feature(),
-                                System.getProperty("os.name"),
-                                System.getProperty("os.arch"),
-                                Runtime.getRuntime().availableProcessors(),
-                                (System.nanoTime() - start) / 1_000_000_000);
-        Path file = Path.of(System.getProperty("cpool.benchmarks.target", "."), "drills.md");
+        String run = "\nMeasured on %s, JDK %d. The run took %d s.\n"
+                .formatted(
+                        Machine.describe(), Runtime.version().feature(), (System.nanoTime() - start) / 1_000_000_000);
+        String text = table.withTargets() + run;
+        Path file = Manual.target().resolve("drills.md");
         Files.writeString(file, text);
         System.out.writeBytes(text.getBytes(UTF_8));
         System.out.flush();
         System.err.println("Written to " + file);
+        if (publish) {
+            Manual.publish("reliability.md", Map.of("drills", table.figures() + run));
+        }
         System.exit(table.hasMiss() ? 1 : 0);
     }
 

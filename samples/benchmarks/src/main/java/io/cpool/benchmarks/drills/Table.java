@@ -1,12 +1,11 @@
 package io.cpool.benchmarks.drills;
 
-import static java.util.stream.Collectors.joining;
-
+import io.cpool.benchmarks.report.Markdown;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** The results, with a verdict on each of cpool's targets. */
 final class Table {
@@ -31,20 +30,33 @@ final class Table {
                 .anyMatch(row -> verdict(row.getKey(), row.getValue()).equals(MISSED));
     }
 
-    String markdown() {
-        List<String> header = new ArrayList<>(List.of("Drill", "Target", "Verdict"));
-        contenders.forEach(contender -> header.add(contender.label));
-        StringBuilder text = new StringBuilder(line(header)).append(line(Collections.nCopies(header.size(), "---")));
-        rows.forEach((measure, values) -> {
+    /** Returns the figures beside cpool's targets and verdicts. */
+    String withTargets() {
+        return markdown(List.of("Drill", "Target", "Verdict"), (measure, values) -> {
             String target = Double.isNaN(measure.limit) ? "best peer" : measure.format(measure.limit);
-            List<String> cells = new ArrayList<>(List.of(measure.label, "≤ " + target, verdict(measure, values)));
+            return List.of(measure.label, "≤ " + target, verdict(measure, values));
+        });
+    }
+
+    /** Returns the figures alone, as the manual shows them. */
+    String figures() {
+        return markdown(List.of("Drill"), (measure, values) -> List.of(measure.label));
+    }
+
+    private String markdown(
+            List<String> firstColumns, BiFunction<Measure, Map<Contender, Double>, List<String>> firstCells) {
+        List<String> header = new ArrayList<>(firstColumns);
+        contenders.forEach(contender -> header.add(contender.label));
+        Markdown table = new Markdown(header);
+        rows.forEach((measure, values) -> {
+            List<String> cells = new ArrayList<>(firstCells.apply(measure, values));
             for (Contender contender : contenders) {
                 Double value = values.get(contender);
                 cells.add(value == null ? "" : measure.format(value));
             }
-            text.append(line(cells));
+            table.line(cells);
         });
-        return text.toString();
+        return table.toString();
     }
 
     private static String verdict(Measure measure, Map<Contender, Double> values) {
@@ -61,9 +73,5 @@ final class Table {
                 .min(Double::compare)
                 .map(best -> cpool <= best ? "met" : cpool <= best * (1 + NOISE) ? "within 5%" : MISSED)
                 .orElse("");
-    }
-
-    private static String line(List<String> cells) {
-        return cells.stream().collect(joining(" | ", "| ", " |\n"));
     }
 }

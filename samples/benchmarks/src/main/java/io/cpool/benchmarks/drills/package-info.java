@@ -1,4 +1,4 @@
-/** The outage drills, run side by side on cpool and its peers. */
+/** The command {@code run drills}: outages, played side by side on cpool and its peers. */
 @NullMarked
 package io.cpool.benchmarks.drills;
 

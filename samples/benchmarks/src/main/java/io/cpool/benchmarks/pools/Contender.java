@@ -11,8 +11,8 @@ public enum Contender {
     /** DBCP in JDBC rows, and otherwise commons-pool2, on which DBCP is built. */
     COMMONS("commons-pool2"),
     STORMPOT("Stormpot"),
-    /** One clock read and two uncontended CASes. */
-    LIMIT("the limit"),
+    /** The least that a pool can do: one clock read and two uncontended CASes. */
+    LIMIT("clock and two CASes"),
     SEMAPHORE("fair semaphore");
 
     public final String label;

@@ -3,19 +3,29 @@ package io.cpool.benchmarks.report;
 import io.cpool.benchmarks.pools.Contender;
 import io.cpool.benchmarks.rows.Results;
 import io.cpool.benchmarks.rows.Row;
-import io.cpool.benchmarks.rows.Target;
 import io.cpool.benchmarks.workloads.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
-/** Draws a run's results as SVG: a panel of bars for each timed figure that has a target against other contenders. */
+/** Draws a run's results as SVG: a panel of bars for each of the main figures. */
 public final class Chart {
     private static final int PANEL_WIDTH = 450;
-    private static final int LABEL_WIDTH = 110;
+    private static final int LABEL_WIDTH = 130;
     private static final int LONGEST_BAR = 240;
     private static final int LINE = 20;
     private static final int MARGIN = 20;
+
+    private static final List<Map.Entry<String, Metric>> SHOWN = List.of(
+            Map.entry("jdbc", Metric.TIME),
+            Map.entry("cycle-1", Metric.TIME),
+            Map.entry("postgres-8", Metric.RELATIVE_RATE),
+            Map.entry("postgres-200", Metric.RELATIVE_RATE),
+            Map.entry("overload", Metric.P999),
+            Map.entry("overload", Metric.P50),
+            Map.entry("overload", Metric.RATE),
+            Map.entry("no-hold", Metric.RATE));
 
     private record Panel(Row row, Metric metric, List<Contender> contenders) {}
 
@@ -51,19 +61,13 @@ public final class Chart {
 
     private List<Panel> panels() {
         var panels = new ArrayList<Panel>();
-        for (Row row : results.rows()) {
-            for (Metric metric :
-                    row.targets().stream().map(Target::metric).distinct().toList()) {
+        for (Map.Entry<String, Metric> shown : SHOWN) {
+            Metric metric = shown.getValue();
+            for (Row row : results.rows()) {
                 List<Contender> measured = row.contenders().stream()
                         .filter(each -> results.median(row.id(), each, metric).isPresent())
                         .toList();
-                // The table alone holds memory, CPU time, scaling and the second JVM's rows.
-                boolean scaling = row.work() == Row.Work.MOSTLY_BUSY || row.work() == Row.Work.SCATTERED;
-                if (Row.ALL.contains(row)
-                        && !scaling
-                        && metric != Metric.BYTES
-                        && metric != Metric.CPU
-                        && !measured.isEmpty()) {
+                if (row.id().equals(shown.getKey()) && !measured.isEmpty()) {
                     panels.add(new Panel(row, metric, measured));
                 }
             }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
-/** Writes a run's results as Markdown. */
+/** The benchmark's own output: cpool's targets, and every figure of a run. */
 public final class Tables {
     private static final List<Contender> POOLS =
             Stream.of(Contender.values()).filter(each -> !each.isReference()).toList();
@@ -18,7 +18,7 @@ public final class Tables {
     private Tables() {}
 
     public static String targets(Results results) {
-        var table = header("Work", "Target for cpool", "Measured", "Verdict", "cpool's rounds");
+        var table = new Markdown(List.of("Work", "Target for cpool", "Measured", "Verdict", "cpool's rounds"));
         for (Row row : results.rows()) {
             String title = row.title();
             for (Target target : row.targets()) {
@@ -26,14 +26,12 @@ public final class Tables {
                 if (measured.isPresent()) {
                     Metric metric = target.metric();
                     String bound = (metric.higherIsBetter() ? " ≥ " : " ≤ ") + target.format(target.factor());
-                    line(
-                            table,
-                            List.of(
-                                    title,
-                                    (metric.label + bound + " " + target.of()).strip(),
-                                    target.format(measured.getAsDouble()),
-                                    target.isMetBy(measured.getAsDouble()) ? "met" : "**missed**",
-                                    results.range(row, Contender.CPOOL, metric)));
+                    table.line(List.of(
+                            title,
+                            (metric.label + bound + " " + target.of()).strip(),
+                            target.format(measured.getAsDouble()),
+                            target.isMetBy(measured.getAsDouble()) ? "met" : "**missed**",
+                            results.range(row, Contender.CPOOL, metric)));
                     title = "";
                 }
             }
@@ -42,8 +40,8 @@ public final class Tables {
     }
 
     public static String figures(Results results) {
-        var table = header(
-                "Work", "Median", "cpool", "HikariCP", "Agroal", "commons-pool2 or DBCP", "Stormpot", "Reference");
+        var table = new Markdown(List.of(
+                "Work", "Median", "cpool", "HikariCP", "Agroal", "commons-pool2 or DBCP", "Stormpot", "Reference"));
         for (Row row : results.rows()) {
             String title = row.title();
             for (Metric metric : results.metrics(row)) {
@@ -56,18 +54,24 @@ public final class Tables {
                                 + (metric == results.metrics(row).get(0) ? " (" + each.label + ")" : ""))
                         .findAny()
                         .orElse(""));
-                line(table, cells);
+                table.line(cells);
                 title = "";
             }
         }
-        for (Results.Failure failure : results.failures()) {
-            table.append("\nA round failed and is left out: %s, %s.\n"
-                    .formatted(failure.row().title(), failure.row().label(failure.contender())));
-        }
-        return table.toString();
+        return table + failures(results);
     }
 
-    private static String cell(Results results, Row row, Contender contender, Metric metric) {
+    static String failures(Results results) {
+        var text = new StringBuilder();
+        for (Results.Failure failure : results.failures()) {
+            text.append("\nA round failed and is left out: %s, %s.\n"
+                    .formatted(failure.row().title(), failure.row().label(failure.contender())));
+        }
+        return text.toString();
+    }
+
+    /** Returns a median, in bold if no pool did better. */
+    static String cell(Results results, Row row, Contender contender, Metric metric) {
         OptionalDouble median = results.median(row.id(), contender, metric);
         if (median.isEmpty()) {
             return "";
@@ -84,15 +88,5 @@ public final class Tables {
                 && metric != Metric.STARVED
                 && text.equals(metric.format(pools[metric.higherIsBetter() ? pools.length - 1 : 0]));
         return best ? "**" + text + "**" : text;
-    }
-
-    private static StringBuilder header(String... names) {
-        var table = new StringBuilder();
-        line(table, List.of(names));
-        return table.append("|---".repeat(names.length)).append("|\n");
-    }
-
-    private static void line(StringBuilder table, List<String> cells) {
-        table.append("| ").append(String.join(" | ", cells)).append(" |\n");
     }
 }

@@ -87,7 +87,7 @@ public record Row(
     public static final List<Row> ALL = List.of(
             new Row(
                     "cycle-1",
-                    "Borrow and release, 1 thread",
+                    "Generic borrow and release, 1 thread",
                     Work.CYCLE,
                     1,
                     new Setup(10, OBJECTS),
@@ -95,7 +95,7 @@ public record Row(
                     CYCLE_TARGETS),
             new Row(
                     "cycle-2",
-                    "Borrow and release, 2 threads",
+                    "Generic borrow and release, 2 threads",
                     Work.CYCLE,
                     2,
                     new Setup(10, OBJECTS),
@@ -111,7 +111,7 @@ public record Row(
                     List.of(times(TIME, 0.5, HIKARI), times(TIME, 0.6, AGROAL))),
             new Row(
                     "statement",
-                    "With a statement and a result set",
+                    "getConnection, a query and close",
                     Work.STATEMENT,
                     1,
                     new Setup(10, NULL),
@@ -135,7 +135,7 @@ public record Row(
                     List.of(times(P999, 0.1, HIKARI), times(P999, 1.25, SEMAPHORE), times(RATE, 0.97, HIKARI))),
             new Row(
                     "virtual-10k",
-                    "10,000 virtual threads on 32",
+                    "10,000 virtual threads on 32 connections",
                     Work.HOLD,
                     10_000,
                     new Setup(32, NULL, true, false),
@@ -147,7 +147,7 @@ public record Row(
                             times(CPU, 1, HIKARI))),
             new Row(
                     "virtual-100k",
-                    "100,000 virtual threads on 32",
+                    "100,000 virtual threads on 32 connections",
                     Work.HOLD,
                     100_000,
                     new Setup(32, NULL, true, false),
@@ -155,7 +155,7 @@ public record Row(
                     List.of(timesOwn(CPU, 2, "virtual-10k"))),
             new Row(
                     "no-hold",
-                    "32 threads on 4, no hold",
+                    "32 threads on 4 connections, returned at once",
                     Work.CONTENDED,
                     32,
                     new Setup(4, NULL),
@@ -163,7 +163,7 @@ public record Row(
                     List.of(times(RATE, 1.5, HIKARI))),
             new Row(
                     "postgres-8",
-                    "PostgreSQL, 8 clients on 10",
+                    "PostgreSQL, 8 clients on 10 connections",
                     Work.QUERY,
                     8,
                     new Setup(10, POSTGRESQL),
@@ -171,7 +171,7 @@ public record Row(
                     List.of(timesBestPeer(RELATIVE_RATE, 0.97))),
             new Row(
                     "postgres-200",
-                    "PostgreSQL, 200 clients on 10",
+                    "PostgreSQL, 200 clients on 10 connections",
                     Work.QUERY,
                     200,
                     new Setup(10, POSTGRESQL),
@@ -195,7 +195,7 @@ public record Row(
                     List.of(timesOwn(TIME, 2, "size-100"))),
             new Row(
                     "search-100",
-                    "100 connections, 90 busy, 5 at a time",
+                    "100 connections, 90 busy, 5 returned at a time",
                     Work.SCATTERED,
                     1,
                     new Setup(100, OBJECTS),
@@ -203,7 +203,7 @@ public record Row(
                     List.of()),
             new Row(
                     "search-1k",
-                    "1,000 connections, 900 busy, 5 at a time",
+                    "1,000 connections, 900 busy, 5 returned at a time",
                     Work.SCATTERED,
                     1,
                     new Setup(1_000, OBJECTS),

@@ -26,7 +26,7 @@ final class Options {
               --also-jvm HOME    repeat the cycle, jdbc and statement rows on this JDK
               --jvm-flag FLAG    pass a flag to the measured JVMs; may be repeated
               --verbose          show the measured JVMs' output
-              --publish          put the result in docs/performance.md and docs/performance.svg
+              --publish          update the tables in docs/performance.md, and the chart
             rows: %s
             contenders: %s
             """.formatted(names(Row.ALL, Row::id), names(CONTENDERS, Contender::id));

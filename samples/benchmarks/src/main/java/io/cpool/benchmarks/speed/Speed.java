@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.cpool.benchmarks.pools.Contender;
 import io.cpool.benchmarks.report.Chart;
+import io.cpool.benchmarks.report.Machine;
+import io.cpool.benchmarks.report.Manual;
+import io.cpool.benchmarks.report.PerformancePage;
 import io.cpool.benchmarks.report.Tables;
 import io.cpool.benchmarks.rows.Results;
 import io.cpool.benchmarks.rows.Row;
@@ -16,14 +19,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs the speed comparison, prints its tables, and writes them with a chart to {@code target/speed}. */
 public final class Speed {
-    private static final String BEGIN = "<!-- results: begin -->\n";
-    private static final String END = "<!-- results: end -->";
-
     private Speed() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -90,20 +89,17 @@ public final class Speed {
     }
 
     private static void write(Results results, Options options, long seconds) throws IOException {
-        String machine = "%d cores (%s), %s, %s"
-                .formatted(
-                        Runtime.getRuntime().availableProcessors(),
-                        processor(),
-                        System.getProperty("os.name"),
-                        options.jvm);
+        String machine = Machine.describe() + ", " + options.jvm;
         String medians = options.rounds == 1 ? "One JVM for each figure" : "Medians of " + options.rounds + " JVMs";
         String extras = (options.alsoJvm == null ? "" : "; where marked, " + options.alsoJvm)
                 + (options.stretch == 1 ? "" : "; windows stretched " + options.stretch + " times")
                 + (options.jvmFlags.isEmpty() ? "" : "; flags `" + String.join(" ", options.jvmFlags) + "`");
+        String run =
+                "%s on %s%s. The run took %d min %d s.".formatted(medians, machine, extras, seconds / 60, seconds % 60);
         String markdown = """
-                %s on %s%s. The run took %d min %d s.
+                %s
 
-                ![Bar charts of cpool and its peers for each workload](performance.svg)
+                ![Bar charts of cpool and its peers](performance.svg)
 
                 ### Targets
 
@@ -112,42 +108,18 @@ public final class Speed {
 
                 The best pool in each line is in bold.
 
-                %s""".formatted(
-                medians, machine, extras, seconds / 60, seconds % 60, Tables.targets(results), Tables.figures(results));
+                %s""".formatted(run, Tables.targets(results), Tables.figures(results));
         String svg = Chart.svg(results, medians + " on " + machine + ". Each panel has its own linear scale.");
 
-        Path target = Path.of(System.getProperty("cpool.benchmarks.target", "target"));
-        Path out = Files.createDirectories(target.resolve("speed"));
+        Path out = Files.createDirectories(Manual.target().resolve("speed"));
         Files.writeString(out.resolve("performance.md"), markdown);
         Files.writeString(out.resolve("performance.svg"), svg);
         Files.write(out.resolve("rounds.csv"), results.csv());
         System.out.println("\n" + markdown);
         System.err.println("Written to " + out);
         if (options.publish) {
-            publish(target.resolve("../../../docs").normalize(), markdown, svg);
-        }
-    }
-
-    private static void publish(Path docs, String markdown, String svg) throws IOException {
-        Path page = docs.resolve("performance.md");
-        String text = Files.readString(page);
-        int begin = text.indexOf(BEGIN);
-        int end = text.indexOf(END);
-        if (begin < 0 || end < begin) {
-            throw new IOException(page + " lacks the lines " + BEGIN.strip() + " and " + END);
-        }
-        Files.writeString(page, text.substring(0, begin) + BEGIN + markdown + text.substring(end));
-        Files.writeString(docs.resolve("performance.svg"), svg);
-    }
-
-    /** Only Linux tells the model. */
-    private static String processor() throws IOException {
-        Path info = Path.of("/proc/cpuinfo");
-        try (Stream<String> lines = Files.exists(info) ? Files.lines(info) : Stream.empty()) {
-            return lines.filter(line -> line.startsWith("model name"))
-                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
-                    .findFirst()
-                    .orElse(System.getProperty("os.arch"));
+            Manual.publish("performance.md", PerformancePage.blocks(results, run));
+            Files.writeString(Manual.file("performance.svg"), svg);
         }
     }
 }
