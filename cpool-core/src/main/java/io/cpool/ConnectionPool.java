@@ -10,6 +10,7 @@ import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.state.PoolState;
 import io.cpool.internal.text.Texts;
+import java.lang.invoke.MethodHandles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConnectionPool<T> implements AutoCloseable {
     private static final AtomicInteger UNNAMED = new AtomicInteger();
+
+    static {
+        // Loading these after a connection is taken could overflow a nearly full stack, and lose that connection.
+        try {
+            MethodHandles.lookup().ensureInitialized(Borrow.class);
+            MethodHandles.lookup().ensureInitialized(PoolEntry.class);
+        } catch (IllegalAccessException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
 
     private final String name;
     private final ConnectionFactory<T> factory;
@@ -104,7 +115,8 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if the pool is closed
      */
     public Optional<PoolEntry<T>> tryBorrow() {
-        return Optional.ofNullable(borrowing.tryBorrow()).map(this::entryFor);
+        Borrow<T> borrow = borrowing.tryBorrow();
+        return borrow == null ? Optional.empty() : Optional.of(entryFor(borrow));
     }
 
     /**

@@ -47,7 +47,7 @@ class ArchitectureTest {
             INTERNAL + ".plan",
             INTERNAL + ".report",
             INTERNAL + ".queue",
-            INTERNAL + ".call",
+            INTERNAL + ".adapter",
             INTERNAL + ".slot",
             INTERNAL + ".observe",
             INTERNAL + ".state",
@@ -59,7 +59,11 @@ class ArchitectureTest {
             Set.of("Orphans.exist", "Slot.orphanedTicket", "Waiter.orphaned");
 
     /** Masking is shared with the adapters, and keeps an SQLException's type. */
-@Test void thePoolKnowsNothingOfWhatItPools() { noClasses().that().resideOutsideOfPackage(INTERNAL + ".text")
+    @Test
+    void thePoolKnowsNothingOfWhatItPools() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(INTERNAL + ".text")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.cpool.jdbc..", "java.sql", "javax.sql")

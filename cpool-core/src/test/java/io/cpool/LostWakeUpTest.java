@@ -42,7 +42,7 @@ class LostWakeUpTest {
                             .build())
                     .time(new Stepping(step), (task, delay) -> new CompletableFuture<>())
                     .build();
-            SlotTable<String> table = field(pool, "engine.table");
+            SlotTable<String> table = field(pool, "engine.stats.table");
             var slot = new Slot<>(1, "connection", 1);
             table.add(slot);
             slot.unclaim();

@@ -16,8 +16,8 @@ import io.cpool.PoolException.Reason;
 import io.cpool.fixture.FakeTime;
 import io.cpool.fixture.Parts;
 import io.cpool.fixture.Threads;
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.CallKind;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.CallKind;
 import io.cpool.internal.concurrent.Lane;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.concurrent.SharedScheduler;
@@ -117,11 +117,11 @@ class PoolFixture {
     void use(ConnectionPool<Conn> built) {
         pool = built;
         lock = field(pool, "engine.stats.lock");
-        table = field(pool, "engine.table");
+        table = field(pool, "engine.stats.table");
         calls = field(pool, "engine.stats.calls");
         queue = field(pool, "engine.stats.queue");
         lanes = new ArrayList<>(List.of(Parts.<Lane>field(lock, "logging")));
-        if (field(pool, "engine.sweeper.timer.scheduler") instanceof SharedScheduler shared) {
+        if (field(pool, "engine.reconciler.sweeper.timer.scheduler") instanceof SharedScheduler shared) {
             lanes.add(field(shared, "lane"));
         }
         highestCeiling = pool.policy().maximumPoolSize();

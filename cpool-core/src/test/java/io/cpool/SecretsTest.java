@@ -4,7 +4,7 @@ import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cpool.internal.call.CreateFailure;
+import io.cpool.internal.adapter.CreateFailure;
 import io.cpool.internal.text.Texts;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Rule 21. In every test, a call of a connection's {@code toString()} fails the fixture's check. */
 class SecretsTest extends PoolFixture {
     @Test
-    void rule21_whateverTheAdapterThrowsIsMaskedInLogsAndMessages() {
+    void rule21_whateverTheAdapterThrowsIsMgenerationAtStartLogsAndMessages() {
         adapter = FakeAdapter.resetting(time);
         build(size(2));
         var entries = borrow(2);

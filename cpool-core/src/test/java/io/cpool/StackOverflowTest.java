@@ -5,8 +5,15 @@ import static io.cpool.fixture.Threads.join;
 import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /** A thread that runs out of stack inside the pool harms only itself. */
 class StackOverflowTest extends PoolFixture {
@@ -69,5 +76,66 @@ class StackOverflowTest extends PoolFixture {
 
         hold(join(waiter));
         pool.close();
+    }
+
+    /** In a class loader of its own, since the danger is in the classes that the very first borrow loads. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void inThePoolsFirstBorrowItLosesNoConnection(boolean trying) throws Exception {
+        URL[] path = Stream.of(ConnectionPool.class, FirstBorrow.class, LoggerFactory.class)
+                .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
+                .toArray(URL[]::new);
+        try (var loader = new URLClassLoader(path, ClassLoader.getPlatformClassLoader())) {
+            Object scene = loader.loadClass(FirstBorrow.class.getName())
+                    .getConstructor(boolean.class)
+                    .newInstance(trying);
+            atEachDepth((Runnable) scene);
+            assertThat(((IntSupplier) scene).getAsInt())
+                    .as("connections borrowed")
+                    .isOne();
+        }
+    }
+
+    /** Counts one connection as borrowed if the borrow that succeeds is the only one that took any. */
+    public static final class FirstBorrow implements Runnable, IntSupplier, ConnectionFactory<String> {
+        private final boolean trying;
+        private final ConnectionPool<String> pool;
+
+        public FirstBorrow(boolean trying) {
+            this.trying = trying;
+            pool = new ConnectionPool<>(
+                    this,
+                    PoolPolicy.builder()
+                            .minimumIdle(10)
+                            .heartbeat(Heartbeat.NONE)
+                            .build());
+            pool.init();
+        }
+
+        @Override
+        public void run() {
+            Object unused = trying ? pool.tryBorrow() : pool.borrow();
+        }
+
+        @Override
+        public int getAsInt() {
+            try (pool) {
+                pool.start(); // Any event clears away what was left marked.
+                return pool.stats().active();
+            }
+        }
+
+        @Override
+        public String create() {
+            return "connection";
+        }
+
+        @Override
+        public boolean validate(String connection) {
+            return true;
+        }
+
+        @Override
+        public void close(String connection) {}
     }
 }

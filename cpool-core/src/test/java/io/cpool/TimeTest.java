@@ -90,7 +90,7 @@ class TimeTest extends PoolFixture {
     void rule15_norIfTheEngineWasLookingAtTheConnectionAsItWasTaken() {
         build(size(1).idleTimeout(minutes(1)));
         var entry = borrow();
-        IdleTime idleTime = field(pool, "engine.sweeper.idleTime");
+        IdleTime idleTime = field(pool, "engine.reconciler.sweeper.idleTime");
         lock.read(() -> idleTime.of(entry.slot, time.now()));
         advance(seconds(310));
         release(entry);

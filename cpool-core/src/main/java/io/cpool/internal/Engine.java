@@ -2,6 +2,13 @@ package io.cpool.internal;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.PoolScheduler;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.adapter.Closer;
+import io.cpool.internal.adapter.Opener;
+import io.cpool.internal.adapter.Outcomes;
+import io.cpool.internal.adapter.Prober;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.borrow.AdapterHooks;
 import io.cpool.internal.borrow.AsyncBorrowing;
 import io.cpool.internal.borrow.AsyncCalls;
@@ -11,20 +18,13 @@ import io.cpool.internal.borrow.Continuations;
 import io.cpool.internal.borrow.LockedReturns;
 import io.cpool.internal.borrow.Queueing;
 import io.cpool.internal.borrow.Returning;
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Backoff;
-import io.cpool.internal.call.Closer;
-import io.cpool.internal.call.Opener;
-import io.cpool.internal.call.Outcomes;
-import io.cpool.internal.call.Prober;
-import io.cpool.internal.call.ServerStatus;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.concurrent.SharedScheduler;
 import io.cpool.internal.concurrent.Workers;
 import io.cpool.internal.control.Drain;
-import io.cpool.internal.control.LastCalls;
+import io.cpool.internal.control.PendingAdapterCalls;
 import io.cpool.internal.control.Reconfiguration;
 import io.cpool.internal.control.Replacement;
 import io.cpool.internal.control.Shutdown;
@@ -33,7 +33,7 @@ import io.cpool.internal.housekeeping.Housekeeping;
 import io.cpool.internal.housekeeping.HousekeepingTimer;
 import io.cpool.internal.housekeeping.Lifetimes;
 import io.cpool.internal.housekeeping.Rechecks;
-import io.cpool.internal.housekeeping.Spares;
+import io.cpool.internal.housekeeping.StandIns;
 import io.cpool.internal.housekeeping.Sweeper;
 import io.cpool.internal.observe.Events;
 import io.cpool.internal.plan.MinimumIdle;
@@ -53,15 +53,15 @@ import io.cpool.internal.report.Snapshots;
 import io.cpool.internal.report.Stats;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.IdleTime;
-import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
- * Builds a pool from its parts, from the bottom up. No part sees the engine. Only two things lead back up, and both
- * are here: {@link #plan}, which ends every change, and the outcomes of creates and probes.
+ * Builds a pool from its parts, from the bottom up. No part sees the engine. Only two things lead back up: the lock runs
+ * {@link Reconciler} after each change, and creates and probes report to {@link Arrivals}.
  */
 public final class Engine<T> {
     // What the public API calls.
@@ -79,16 +79,8 @@ public final class Engine<T> {
     public final Shutdown<T> shutdown;
 
     private final Clock clock;
-    private final SlotTable<T> table;
-    private final ServerStatus server = new ServerStatus();
-    private final Gate gate;
-    private final Starvation starvation;
-    private final Orphans<T> orphans;
-    private final Dispatcher<T> dispatcher;
-    private final Planner<T> planner;
-    private final Sweeper<T> sweeper;
-    private final Lifetimes<T> lifetimes;
-    private final Rechecks<T> rechecks;
+    private final Reconciler<T> reconciler;
+    private final Arrivals<T> arrivals;
 
     public Engine(Blueprint<T> blueprint) {
         String name = blueprint.name();
@@ -100,17 +92,18 @@ public final class Engine<T> {
         PoolScheduler timer = Objects.requireNonNullElse(blueprint.timer(), workers);
         PoolScheduler theirs = blueprint.scheduler();
         PoolScheduler scheduler = theirs == null ? timer : new SharedScheduler(theirs, timer, clock, workers);
-        var lock = new PoolLock(this::plan, timer, workers);
+        var lock = new PoolLock(this::reconcile, timer, workers);
         var alarm = new Alarm(lock);
 
         state = new PoolState(blueprint.policy());
         var ceiling = new Ceiling(blueprint.policy().maximumPoolSize());
 
-        table = new SlotTable<>(ceiling);
+        var table = new SlotTable<T>(ceiling);
         var idleTime = new IdleTime(state);
         var fitness = new Fitness<>(state, ceiling, table, idleTime, alarm);
 
-        var outcomes = new OutcomeRouter();
+        Supplier<Outcomes<T>> outcomes = this::arrivals;
+        var server = new ServerStatus();
         var calls = new AdapterCalls(lock, clock, ceiling, events);
         var backoff = new Backoff(lock, events);
         var closer = new Closer<>(adapter, calls, state, table, server, clock, events);
@@ -119,10 +112,10 @@ public final class Engine<T> {
                 new Opener<>(adapter, calls, state, ceiling, table, closer, server, backoff, outcomes, clock, events);
 
         var queue = new WaitQueue<T>(lock);
-        gate = new Gate(state, ceiling, queue);
-        starvation = new Starvation(gate, table, calls);
-        orphans = new Orphans<>(queue, table, gate, closer);
-        dispatcher = new Dispatcher<>(table, fitness, closer, queue, gate, orphans);
+        var gate = new Gate(state, ceiling, queue);
+        var starvation = new Starvation(gate, table, calls);
+        var orphans = new Orphans<>(queue, table, gate, closer);
+        var dispatcher = new Dispatcher<>(table, fitness, closer, queue, gate, orphans);
 
         var holders = new Holders<>(table, clock);
         var refusals = new Refusals(name, ceiling, table, holders, queue, starvation, calls, server, backoff);
@@ -134,14 +127,14 @@ public final class Engine<T> {
         var probes = new ProbePlanner<>(state, table, fitness, prober, calls, server, alarm);
         var opens = new OpenPlanner(ceiling, opener, calls, server, backoff, alarm);
         var minimumIdle = new MinimumIdle(state, ceiling, table, backoff);
-        planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle);
+        var planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle);
 
         var hooks = new AdapterHooks<>(adapter, events, blueprint.resets());
         var later = new HousekeepingTimer(scheduler, lock, clock);
-        var spares = new Spares<>(state, table, fitness, prober, opens, server);
-        sweeper = new Sweeper<>(later, state, table, idleTime, closer, minimumIdle);
-        lifetimes = new Lifetimes<>(later, state, prober, closer);
-        rechecks = new Rechecks<>(!hooks.asksIfBroken(), lock, clock, state, fitness, prober, dispatcher, spares);
+        var standIns = new StandIns<>(state, table, fitness, prober, opens, server);
+        var sweeper = new Sweeper<>(later, state, table, idleTime, closer, minimumIdle);
+        var lifetimes = new Lifetimes<>(later, state, prober, closer);
+        var rechecks = new Rechecks<>(!hooks.asksIfBroken(), lock, clock, state, fitness, prober, dispatcher, standIns);
         var housekeeping = new Housekeeping<>(clock, table, sweeper, lifetimes, rechecks, alarm);
 
         var observer = new BorrowObserver(state, events, clock, timer, workers, orphans);
@@ -154,58 +147,24 @@ public final class Engine<T> {
                 new AsyncBorrowing<>(clock, timer, state, borrowing, queueing, returning, observer, continuations);
         asyncCalls = new AsyncCalls<>(asyncBorrowing, returning, continuations);
 
-        var lastCalls = new LastCalls(lock, clock, state, queue, calls);
+        var pendingCalls = new PendingAdapterCalls(lock, clock, state, queue, calls);
         var drain = new Drain<>(lock, table, calls, closer, holders, events);
-        startup = new Startup(lock, clock, state, fitness, housekeeping, checks, refusals, lastCalls);
+        startup = new Startup(lock, clock, state, fitness, housekeeping, checks, refusals, pendingCalls);
         reconfiguration =
                 new Reconfiguration(adapter, lock, state, ceiling, events, returning, housekeeping, minimumIdle);
         replacement =
                 new Replacement<>(lock, state, table, calls, opener, closer, queue, starvation, checks, housekeeping);
-        shutdown = new Shutdown<>(lock, state, queue, checks, refusals, drain, housekeeping, lastCalls, workers);
+        shutdown = new Shutdown<>(lock, state, queue, checks, refusals, drain, housekeeping, pendingCalls, workers);
+
+        reconciler = new Reconciler<>(state, gate, starvation, orphans, dispatcher, planner, checks, sweeper);
+        arrivals = new Arrivals<>(table, server, starvation, dispatcher, checks, lifetimes, rechecks);
     }
 
-    /** Serves the queue from what is idle, then finds connections for those who still wait. Runs under the lock. */
-    private void plan() {
-        long now = clock.now();
-        orphans.clearAway();
-        // Race: a releaser makes its slot idle, then asks the gate. We update the gate, then search for idle slots.
-        // One of the two sees the other.
-        updateGate();
-        boolean anyIdle = dispatcher.dispatchIfNeeded(now, planner.isSpareWanted());
-        if (!state.isClosed()) {
-            planner.plan(now, anyIdle);
-            checks.settle(now, anyIdle);
-            sweeper.keepSweeping();
-        }
-        updateGate();
+    private void reconcile() {
+        reconciler.reconcile(clock.now());
     }
 
-    private void updateGate() {
-        gate.update(checks.wantAnswer() || starvation.isStarved());
-    }
-
-    private final class OutcomeRouter implements Outcomes<T> {
-        @Override
-        public void opened(Slot<T> slot, long askedIn, long now) {
-            lifetimes.track(slot, now);
-            answered(slot, askedIn, now);
-        }
-
-        @Override
-        public void answered(Slot<T> slot, long askedIn, long now) {
-            boolean trusted = table.answered(slot, askedIn, now);
-            if (trusted) {
-                server.answered();
-                starvation.end();
-                checks.serverAnswered();
-            }
-            rechecks.answered(slot, now);
-            dispatcher.dispatchClaimed(slot, now, trusted);
-        }
-
-        @Override
-        public void createFailed() {
-            checks.createFailed();
-        }
+    private Outcomes<T> arrivals() {
+        return arrivals;
     }
 }

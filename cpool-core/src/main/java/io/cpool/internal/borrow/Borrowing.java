@@ -45,9 +45,9 @@ public final class Borrowing<T> {
         // Loads that come before the clock read overlap with it.
         Slot<T> slot = thread.isInterrupted() ? null : table.hintFor(thread);
         long hintLife = state.limits().hintLife;
-        long gateClosesAt = gate.closesAt();
+        long mustQueueFrom = gate.mustQueueFrom();
         long now = clock.now();
-        long ticket = slot != null && now < gateClosesAt ? table.tryLend(slot, thread, now, hintLife) : Slot.NO_TICKET;
+        long ticket = slot != null && now < mustQueueFrom ? table.tryLend(slot, thread, now, hintLife) : Slot.NO_TICKET;
         if (slot == null || ticket == Slot.NO_TICKET) {
             // Taken apart and made anew, so that the result has one origin and the compiler can leave it off the heap.
             Borrow<T> found = searchOrWait(thread, now, timeout);
@@ -70,7 +70,7 @@ public final class Borrowing<T> {
     /** Takes the lowest ready connection, unless that would jump the queue. */
     @Nullable
     Borrow<T> search(Thread thread, long now) {
-        Borrow<T> borrow = now < gate.closesAt() ? table.lendLowest(thread, now, state.limits().freshFor) : null;
+        Borrow<T> borrow = now < gate.mustQueueFrom() ? table.lendLowest(thread, now, state.limits().freshFor) : null;
         if (borrow != null && observer.isActive()) {
             observer.began(borrow.slot, borrow.ticket, 0, observer.newWatch());
         }
@@ -93,7 +93,7 @@ public final class Borrowing<T> {
             }
             return outcomeOf(waiter, observer.newWatch());
         } catch (Error e) {
-            // After a stack overflow there may be no room for a call, so this only leaves word for the next plan.
+            // After a stack overflow there may be no room for a call, so this only leaves marks for Orphans.
             waiter.orphaned = true;
             Borrow<T> borrow = waiter.borrow;
             if (borrow != null) {
@@ -124,15 +124,25 @@ public final class Borrowing<T> {
             return borrow;
         }
         Waiter<T> waiter = new Waiter<>(Waiter.Mode.TRYING, now);
-        queueing.joinAndLeave(waiter);
-        Refusal refusal = waiter.refusal();
-        if (refusal != null) {
-            throw refusal.toException(0);
+        try {
+            queueing.joinAndLeave(waiter);
+            Refusal refusal = waiter.refusal();
+            if (refusal != null) {
+                throw refusal.toException(0);
+            }
+            borrow = waiter.borrow;
+            if (borrow != null) {
+                observer.began(borrow.slot, borrow.ticket, 0, observer.newWatch());
+            }
+            return borrow;
+        } catch (Error e) {
+            waiter.orphaned = true; // As in await.
+            borrow = waiter.borrow;
+            if (borrow != null) {
+                borrow.slot.orphanedTicket = borrow.ticket;
+            }
+            orphans.exist = true;
+            throw e;
         }
-        borrow = waiter.borrow;
-        if (borrow != null) {
-            observer.began(borrow.slot, borrow.ticket, 0, observer.newWatch());
-        }
-        return borrow;
     }
 }

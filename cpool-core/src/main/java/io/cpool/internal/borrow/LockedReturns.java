@@ -1,7 +1,7 @@
 package io.cpool.internal.borrow;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.Closer;
+import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.housekeeping.Rechecks;
@@ -45,13 +45,16 @@ public final class LockedReturns<T> {
         try {
             long now = clock.now();
             starvation.returned(now);
-            Waiter<?> competitor = gate.openCompetition(now);
+            Waiter<?> competitor = gate.overtakableWaiter(now);
             if (competitor == null) {
                 dispatcher.dispatchReturned(slot, now);
-                lock.plan();
-            } else if (!competitor.isWokenToCompete()) {
-                competitor.setWokenToCompete(true);
-                lock.afterUnlock(competitor);
+                lock.reconcile();
+            } else {
+                gate.stopReportingReturns();
+                if (!competitor.isWokenToCompete()) {
+                    competitor.setWokenToCompete(true);
+                    competitor.wakeAfter(lock);
+                }
             }
         } finally {
             lock.unlock();

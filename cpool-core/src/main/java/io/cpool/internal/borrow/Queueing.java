@@ -11,7 +11,7 @@ import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.report.Refusals;
 import io.cpool.internal.state.PoolState;
 
-/** How a borrower joins and leaves the queue. Each method takes the lock, and the plan that follows serves the queue. */
+/** How a borrower joins and leaves the queue. Each method takes the lock, which serves the queue after each change. */
 public final class Queueing<T> {
     private final PoolLock lock;
     private final Clock clock;
@@ -44,10 +44,10 @@ public final class Queueing<T> {
     /** Queues a waiter, or refuses it. */
     void join(Waiter<T> waiter) {
         lock.change(() -> {
-            state.start();
+            state.markUsed();
             int maxWaiters = state.limits().maxWaiters;
             if (queue.size() >= maxWaiters) {
-                lock.plan(); // those ahead may have been woken for connections that are idle by now
+                lock.reconcile(); // those ahead may have been woken for connections that are idle by now
             }
             if (state.isClosed()) {
                 queue.refuse(waiter, refusals.closed(), false);
@@ -62,21 +62,21 @@ public final class Queueing<T> {
     /** Serves a waiter at once if it would be first and a connection is ready. If none is, asks for one for next time. */
     void joinAndLeave(Waiter<T> waiter) {
         lock.change(() -> {
-            state.start();
+            state.markUsed();
             if (state.isClosed()) {
                 queue.refuse(waiter, refusals.closed(), false);
             } else if (queue.isEmpty()) {
                 queue.add(waiter);
-                dispatcher.dispatchAll(clock.now());
+                dispatcher.dispatchToWaiters(clock.now());
                 queue.remove(waiter);
                 if (!waiter.isSettled() && !state.isSuspended()) { // a suspended pool would close it again at once
-                    planner.requestSpare();
+                    planner.requestOne();
                 }
             }
         });
     }
 
-    /** Lets a waiter that was woken by a return have that connection, unless a newcomer was quicker. */
+    /** For a waiter that a return has woken. The reconciling that follows lends it that connection, if it is still idle. */
     void compete(Waiter<T> waiter) {
         lock.change(() -> waiter.setWokenToCompete(false));
     }
@@ -96,7 +96,7 @@ public final class Queueing<T> {
     /** Takes out a waiter at its deadline. */
     void timeOut(Waiter<T> waiter) {
         lock.change(() -> {
-            lock.plan(); // a connection may have come back for it at the last moment
+            lock.reconcile(); // a connection may have come back for it at the last moment
             if (!waiter.isSettled()) {
                 Thread blocked = waiter.mode() == Waiter.Mode.BLOCKING ? waiter.thread() : null;
                 Refusal refusal = refusals.timedOut(waiter.since(), clock.now(), blocked);

@@ -23,7 +23,7 @@ public final class Returning<T> {
     private final Orphans<T> orphans;
 
     /** A return needs nothing but one compare-and-set. */
-    private volatile boolean plain;
+    private volatile boolean needsNoChecks;
 
     public Returning(
             String poolName,
@@ -48,7 +48,7 @@ public final class Returning<T> {
     /** Takes note of a new policy or listener. */
     public synchronized void refresh() {
         observer.refresh();
-        plain = !observer.isActive() && hooks.isEmpty() && state.limits().maxUses == Long.MAX_VALUE;
+        needsNoChecks = !observer.isActive() && hooks.isEmpty() && state.limits().maxUses == Long.MAX_VALUE;
     }
 
     public String poolName() {
@@ -58,7 +58,7 @@ public final class Returning<T> {
     public void release(Slot<T> slot, long ticket) {
         try {
             table.setHint(slot, Thread.currentThread()); // first, since later loads would wait for the compare-and-set
-            if (plain && slot.returnAtOnce(ticket)) {
+            if (needsNoChecks && slot.returnAtOnce(ticket)) {
                 becameIdle(slot);
             } else if (beginReturn(slot, ticket)) {
                 RetireReason unfit = hooks.checkAndReset(slot);
@@ -88,14 +88,22 @@ public final class Returning<T> {
     /** If the function throws, the connection is probed before its next borrow. */
     public <R extends @Nullable Object, E extends Exception> R applyAndRelease(
             Borrow<T> borrow, ConnectionPool.Function<? super T, ? extends R, E> function) throws E {
+        R result;
         try {
-            return function.apply(borrow.slot.resource());
+            result = function.apply(borrow.slot.resource());
         } catch (Throwable e) {
-            borrow.slot.suspect();
+            try {
+                borrow.slot.suspect();
+                release(borrow.slot, borrow.ticket);
+            } catch (Error another) {
+                if (another != e) {
+                    e.addSuppressed(another);
+                }
+            }
             throw e;
-        } finally {
-            release(borrow.slot, borrow.ticket);
         }
+        release(borrow.slot, borrow.ticket);
+        return result;
     }
 
     /** Returns whether the caller now has to deal with the connection. */
@@ -111,7 +119,7 @@ public final class Returning<T> {
 
     private void becameIdle(Slot<T> slot) {
         table.becameIdle(slot);
-        if (gate.wantsReturns()) {
+        if (gate.mustReportReturns()) {
             locked.passOn(slot);
         }
     }

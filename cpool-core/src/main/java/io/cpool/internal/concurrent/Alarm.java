@@ -3,7 +3,7 @@ package io.cpool.internal.concurrent;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the pool plan again at a time when nothing else would. It keeps the earliest time asked for. Guarded. */
+/** Makes the pool reconcile at a time when nothing else would. It keeps the earliest time asked for. Needs the pool's lock. */
 public final class Alarm {
     private final PoolLock lock;
     private long due = Clock.NEVER;
@@ -13,7 +13,7 @@ public final class Alarm {
         this.lock = lock;
     }
 
-    public void planAt(long time, long now) {
+    public void setFor(long time, long now) {
         if (time < due) {
             cancel();
             due = time;
@@ -21,7 +21,7 @@ public final class Alarm {
         }
     }
 
-    /** The next plan sets the alarm again if it needs one. */
+    /** The next reconciling sets the alarm again if it is needed. */
     public void cancel() {
         Timers.cancel(timer);
         due = Clock.NEVER;

@@ -13,13 +13,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's one lock. Every change under it ends in the same step, the plan, so no event has to know what follows from
- * it. Waking and starting threads are put off until the lock is released.
- *
- * <p>A class that is called "guarded" may be used only under this lock, unless a method says otherwise.
+ * A pool's one lock. Every change under it ends in the same step, {@link #reconcile}, so no event has to know what follows
+ * from it. Waking and starting threads are put off until the lock is released.
  */
 public final class PoolLock {
-    private final Runnable plan;
+    private final Runnable reconciler;
     private final PoolScheduler timer;
     private final Executor workers;
     private final Lane logging;
@@ -27,19 +25,19 @@ public final class PoolLock {
     private final Condition changed = lock.newCondition();
     private @Nullable List<Runnable> deferred;
 
-    public PoolLock(Runnable plan, PoolScheduler timer, Executor workers) {
-        this.plan = plan;
+    public PoolLock(Runnable reconciler, PoolScheduler timer, Executor workers) {
+        this.reconciler = reconciler;
         this.timer = timer;
         this.workers = workers;
         logging = new Lane(workers, () -> 1);
     }
 
-    /** Takes the lock, makes the change, and plans. */
+    /** Takes the lock, makes the change, and reconciles. */
     public void change(Runnable change) {
         lock();
         try {
             change.run();
-            plan();
+            reconcile();
         } finally {
             unlock();
         }
@@ -49,7 +47,7 @@ public final class PoolLock {
         return timer.schedule(() -> change(change), Duration.ofNanos(nanos));
     }
 
-    /** Takes the lock to look. The reader must change nothing that a plan depends on. */
+    /** Takes the lock to look. The reader must change nothing that others act on. */
     public <R> R read(Supplier<R> reader) {
         lock();
         try {
@@ -74,9 +72,9 @@ public final class PoolLock {
         }
     }
 
-    /** Acts on the state as it is now. The caller holds the lock. */
-    public void plan() {
-        plan.run();
+    /** Serves the waiters and starts whatever the state calls for. The caller holds the lock. */
+    public void reconcile() {
+        reconciler.run();
         changed.signalAll();
     }
 

@@ -1,9 +1,9 @@
 package io.cpool.internal.control;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.CallKind;
-import io.cpool.internal.call.Closer;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.CallKind;
+import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.observe.Events;
 import io.cpool.internal.report.Holders;
@@ -34,7 +34,7 @@ public final class Drain<T> {
         this.events = events;
     }
 
-    /** Closes the idle connections now, and the others as they come free. Guarded. */
+    /** Closes the idle connections now, and the others as they come free. Needs the pool's lock. */
     void begin() {
         closer.retireAllWhenFree(RetireReason.CLOSED);
         table.list().forEach(slot -> lock.afterUnlock(slot::cancelWatch));

@@ -1,9 +1,9 @@
 package io.cpool.internal.control;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Closer;
-import io.cpool.internal.call.Opener;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Closer;
+import io.cpool.internal.adapter.Opener;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.housekeeping.Housekeeping;
 import io.cpool.internal.queue.Starvation;
@@ -67,7 +67,7 @@ public final class Replacement<T> {
             starvation.end();
             opener.startAfresh();
             if (queue.isEmpty() && !checks.wantWarmth() && !checks.wantAnswer()) {
-                state.stop();
+                state.markUnused();
             }
             housekeeping.reschedule();
         });

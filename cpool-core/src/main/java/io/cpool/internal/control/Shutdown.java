@@ -18,7 +18,7 @@ public final class Shutdown<T> {
     private final Refusals refusals;
     private final Drain<T> drain;
     private final Housekeeping<T> housekeeping;
-    private final LastCalls lastCalls;
+    private final PendingAdapterCalls pendingCalls;
     private final Workers workers;
 
     public Shutdown(
@@ -29,7 +29,7 @@ public final class Shutdown<T> {
             Refusals refusals,
             Drain<T> drain,
             Housekeeping<T> housekeeping,
-            LastCalls lastCalls,
+            PendingAdapterCalls pendingCalls,
             Workers workers) {
         this.lock = lock;
         this.state = state;
@@ -38,13 +38,13 @@ public final class Shutdown<T> {
         this.refusals = refusals;
         this.drain = drain;
         this.housekeeping = housekeeping;
-        this.lastCalls = lastCalls;
+        this.pendingCalls = pendingCalls;
         this.workers = workers;
     }
 
     public void close() {
         stopLending();
-        lastCalls.await();
+        pendingCalls.await();
         workers.stop();
     }
 

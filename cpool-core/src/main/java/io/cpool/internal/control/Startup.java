@@ -20,7 +20,7 @@ public final class Startup {
     private final Housekeeping<?> housekeeping;
     private final HealthChecks checks;
     private final Refusals refusals;
-    private final LastCalls lastCalls;
+    private final PendingAdapterCalls pendingCalls;
 
     public Startup(
             PoolLock lock,
@@ -30,7 +30,7 @@ public final class Startup {
             Housekeeping<?> housekeeping,
             HealthChecks checks,
             Refusals refusals,
-            LastCalls lastCalls) {
+            PendingAdapterCalls pendingCalls) {
         this.lock = lock;
         this.clock = clock;
         this.state = state;
@@ -38,12 +38,12 @@ public final class Startup {
         this.housekeeping = housekeeping;
         this.checks = checks;
         this.refusals = refusals;
-        this.lastCalls = lastCalls;
+        this.pendingCalls = pendingCalls;
     }
 
     public void start() {
         lock.change(() -> {
-            state.start();
+            state.markUsed();
             if (state.isSuspended()) {
                 state.resume();
                 housekeeping.reschedule();
@@ -71,6 +71,6 @@ public final class Startup {
             fitness.suspended();
             housekeeping.reschedule();
         });
-        lastCalls.await();
+        pendingCalls.await();
     }
 }

@@ -5,7 +5,7 @@ import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 
-/** All the timers that a running pool keeps. Guarded. */
+/** All the timers that a running pool keeps. Needs the pool's lock. */
 public final class Housekeeping<T> {
     private final Clock clock;
     private final SlotTable<T> table;

@@ -1,14 +1,14 @@
 package io.cpool.internal.housekeeping;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.Closer;
-import io.cpool.internal.call.Prober;
+import io.cpool.internal.adapter.Closer;
+import io.cpool.internal.adapter.Prober;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.state.Limits;
 import io.cpool.internal.state.PoolState;
 
-/** Keeps a timer for each connection, which sends its keepalives and ends its lifetime. Guarded. */
+/** Keeps a timer for each connection, which sends its keepalives and ends its lifetime. Needs the pool's lock. */
 public final class Lifetimes<T> {
     private final HousekeepingTimer timer;
     private final PoolState state;

@@ -1,6 +1,6 @@
 package io.cpool.internal.housekeeping;
 
-import io.cpool.internal.call.Prober;
+import io.cpool.internal.adapter.Prober;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.queue.Dispatcher;
@@ -13,10 +13,10 @@ import java.util.List;
 
 /**
  * Probes busy connections between their borrows. Each borrow renews the bypass window, so a dead connection that is
- * borrowed often enough would otherwise be lent for ever. An adapter with {@code isBroken} needs none of this. Guarded.
+ * borrowed often enough would otherwise be lent for ever. An adapter with {@code isBroken} needs none of this. Needs the pool's lock.
  */
 public final class Rechecks<T> {
-    private static final long LONGEST_WAIT_FOR_SPARE = 500 * Clock.MILLISECOND;
+    private static final long LONGEST_WAIT_FOR_STAND_IN = 500 * Clock.MILLISECOND;
     private final boolean needed;
     private final PoolLock lock;
     private final Clock clock;
@@ -24,8 +24,8 @@ public final class Rechecks<T> {
     private final Fitness<T> fitness;
     private final Prober<T> prober;
     private final Dispatcher<T> dispatcher;
-    private final Spares<T> spares;
-    private final List<Slot<T>> waitingForSpare = new ArrayList<>(0);
+    private final StandIns<T> standIns;
+    private final List<Slot<T>> waitingForStandIn = new ArrayList<>(0);
 
     public Rechecks(
             boolean needed,
@@ -35,7 +35,7 @@ public final class Rechecks<T> {
             Fitness<T> fitness,
             Prober<T> prober,
             Dispatcher<T> dispatcher,
-            Spares<T> spares) {
+            StandIns<T> standIns) {
         this.needed = needed;
         this.lock = lock;
         this.clock = clock;
@@ -43,15 +43,15 @@ public final class Rechecks<T> {
         this.fitness = fitness;
         this.prober = prober;
         this.dispatcher = dispatcher;
-        this.spares = spares;
+        this.standIns = standIns;
     }
 
-    /** Takes note that the slot has answered. It is the spare, if one was being waited for. */
+    /** Takes note that the slot has answered. It is the stand-in, if one was being waited for. */
     public void answered(Slot<T> slot, long now) {
-        waitingForSpare.remove(slot);
+        waitingForStandIn.remove(slot);
         setTimer(slot, now);
-        while (!waitingForSpare.isEmpty()) {
-            claimNowOrOnReturn(waitingForSpare.remove(0), now);
+        while (!waitingForStandIn.isEmpty()) {
+            claimNowOrOnReturn(waitingForStandIn.remove(0), now);
         }
     }
 
@@ -72,10 +72,10 @@ public final class Rechecks<T> {
             return; // Race: the timer was cancelled while it waited for the lock.
         }
         long now = clock.now();
-        if (!fitness.needsProbe(slot, now) && spares.prepareOneFor(slot, now)) {
-            waitingForSpare.add(slot);
-            slot.times().setRecheckTimer(lock.changeAfter(LONGEST_WAIT_FOR_SPARE, () -> {
-                if (waitingForSpare.remove(slot)) {
+        if (!fitness.needsProbe(slot, now) && standIns.prepareOneFor(slot, now)) {
+            waitingForStandIn.add(slot);
+            slot.times().setRecheckTimer(lock.changeAfter(LONGEST_WAIT_FOR_STAND_IN, () -> {
+                if (waitingForStandIn.remove(slot)) {
                     claimNowOrOnReturn(slot, clock.now());
                 }
             }));

@@ -1,7 +1,7 @@
 package io.cpool.internal.housekeeping;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.Closer;
+import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.concurrent.Timers;
 import io.cpool.internal.plan.MinimumIdle;
 import io.cpool.internal.slot.IdleTime;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Looks over the pool at intervals: retires what has been idle too long, and has the spares topped up. Guarded. */
+/** Looks over the pool at intervals: retires what has been idle too long, and has the spares topped up. Needs the pool's lock. */
 public final class Sweeper<T> {
     private final HousekeepingTimer timer;
     private final PoolState state;

@@ -1,11 +1,11 @@
 package io.cpool.internal.plan;
 
-import io.cpool.internal.call.Backoff;
+import io.cpool.internal.adapter.Backoff;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
 
-/** How many connections the pool lacks to be warm. Guarded. */
+/** How many connections the pool lacks to be warm. Needs the pool's lock. */
 public final class MinimumIdle {
     private final PoolState state;
     private final Ceiling ceiling;

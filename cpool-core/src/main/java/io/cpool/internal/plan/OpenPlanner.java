@@ -1,14 +1,14 @@
 package io.cpool.internal.plan;
 
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Backoff;
-import io.cpool.internal.call.CallKind;
-import io.cpool.internal.call.Opener;
-import io.cpool.internal.call.ServerStatus;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.adapter.CallKind;
+import io.cpool.internal.adapter.Opener;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.state.Ceiling;
 
-/** Decides how many connections to open at once, given the room and what is known of the server. Guarded. */
+/** Decides how many connections to open at once, given the room and what is known of the server. Needs the pool's lock. */
 public final class OpenPlanner {
     enum Result {
         STARTED,
@@ -16,7 +16,7 @@ public final class OpenPlanner {
         WAITING,
         NO_ROOM,
         /** The last attempt failed in a way that waiting will not cure. */
-        REFUSED_FOR_GOOD
+        PERMANENT_FAILURE
     }
 
     private final Ceiling ceiling;
@@ -38,26 +38,26 @@ public final class OpenPlanner {
 
     Result open(int missing, long now) {
         int slow = calls.countOlder(CallKind.CREATE, server.slowCreateAfter(), now, alarm);
-        int promising = calls.count(CallKind.CREATE) - slow;
+        int notYetSlow = calls.count(CallKind.CREATE) - slow;
         if (now < backoff.retryAt()) {
-            alarm.planAt(backoff.retryAt(), now);
-            return promising == 0 && backoff.isPermanent() ? Result.REFUSED_FOR_GOOD : Result.WAITING;
+            alarm.setFor(backoff.retryAt(), now);
+            return notYetSlow == 0 && backoff.isPermanent() ? Result.PERMANENT_FAILURE : Result.WAITING;
         }
         // While the server is in doubt, one attempt at a time: a wave could hang and fill the pool.
         boolean oneAtATime = server.isInDoubt() || backoff.failure() != null || slow > 0;
-        int count = Math.min((oneAtATime ? 1 : missing) - promising, ceiling.room());
+        int count = Math.min((oneAtATime ? 1 : missing) - notYetSlow, ceiling.room());
         if (count <= 0) {
-            return promising == 0 && ceiling.room() == 0 ? Result.NO_ROOM : Result.WAITING;
+            return notYetSlow == 0 && ceiling.room() == 0 ? Result.NO_ROOM : Result.WAITING;
         }
         for (int i = 0; i < count; i++) {
             opener.open(now);
         }
-        alarm.planAt(now + server.slowCreateAfter(), now);
+        alarm.setFor(now + server.slowCreateAfter(), now);
         return Result.STARTED;
     }
 
     /** Opens a connection that nobody waits for, if all is quiet. Returns whether it did. */
-    public boolean openSpare(long now) {
+    public boolean openIfQuiet(long now) {
         boolean quiet = ceiling.room() > 0 && backoff.failure() == null && calls.count(CallKind.CREATE) == 0;
         if (quiet) {
             opener.open(now);

@@ -6,7 +6,7 @@ import io.cpool.internal.report.HealthChecks;
 import io.cpool.internal.report.Refusals;
 import io.cpool.internal.slot.SlotTable;
 
-/** Finds connections for those whom no idle one could serve: first by probing, then by opening. Guarded. */
+/** Finds connections for those whom no idle one could serve: first by probing, then by opening. Needs the pool's lock. */
 public final class Planner<T> {
     private final SlotTable<T> table;
     private final WaitQueue<T> queue;
@@ -15,7 +15,7 @@ public final class Planner<T> {
     private final ProbePlanner<T> probes;
     private final OpenPlanner opens;
     private final MinimumIdle minimumIdle;
-    private boolean spareWanted;
+    private boolean oneRequested;
 
     public Planner(
             SlotTable<T> table,
@@ -34,19 +34,19 @@ public final class Planner<T> {
         this.minimumIdle = minimumIdle;
     }
 
-    /** Asks the next plan for one ready connection, for a borrower who does not wait for it. */
-    public void requestSpare() {
-        spareWanted = true;
+    /** Asks once for a ready connection, for a borrower who does not wait for it. */
+    public void requestOne() {
+        oneRequested = true;
     }
 
-    public boolean isSpareWanted() {
-        return spareWanted;
+    public boolean isOneRequested() {
+        return oneRequested;
     }
 
     public void plan(long now, boolean anyIdle) {
         boolean waitedFor = !queue.isEmpty() || checks.wantAnswer();
-        int demand = Math.max(queue.size(), waitedFor || spareWanted ? 1 : 0);
-        spareWanted = false;
+        int demand = Math.max(queue.size(), waitedFor || oneRequested ? 1 : 0);
+        oneRequested = false;
         int unmet = demand == 0 ? 0 : probes.probeFor(demand, queue.first(), anyIdle, now);
         int missing = Math.max(unmet, minimumIdle.missing(checks.wantWarmth()));
         if (missing <= 0) {
@@ -54,7 +54,7 @@ public final class Planner<T> {
         }
         switch (opens.open(missing, now)) {
             case STARTED -> minimumIdle.attempted();
-            case REFUSED_FOR_GOOD -> giveUp();
+            case PERMANENT_FAILURE -> giveUp();
             case NO_ROOM -> {
                 if (waitedFor) {
                     probes.abortSilentProbe(now);
@@ -67,7 +67,7 @@ public final class Planner<T> {
     /** Fails those whose only prospect was a create. */
     private void giveUp() {
         Refusal refusal = refusals.cannotConnect();
-        checks.refusedForGood(refusal);
+        checks.permanentFailure(refusal);
         if (table.size() == 0) {
             queue.refuseAll(refusal);
         }

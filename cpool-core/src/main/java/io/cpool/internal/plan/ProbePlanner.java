@@ -1,11 +1,11 @@
 package io.cpool.internal.plan;
 
-import static io.cpool.internal.call.CallKind.ABORT;
-import static io.cpool.internal.call.CallKind.PROBE;
+import static io.cpool.internal.adapter.CallKind.ABORT;
+import static io.cpool.internal.adapter.CallKind.PROBE;
 
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Prober;
-import io.cpool.internal.call.ServerStatus;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Prober;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.slot.Fitness;
@@ -14,7 +14,7 @@ import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
 import org.jspecify.annotations.Nullable;
 
-/** Decides how many idle connections to probe for those who wait, and when to give up on a probe. Guarded. */
+/** Decides how many idle connections to probe for those who wait, and when to give up on a probe. Needs the pool's lock. */
 public final class ProbePlanner<T> {
     private static final int MOST_EXTRA_PROBES = 32;
     private final PoolState state;
@@ -47,24 +47,24 @@ public final class ProbePlanner<T> {
         long slowAfter = server.slowProbeAfter();
         int slow = calls.countOlder(PROBE, slowAfter, now, alarm);
         // Nobody is made to wait for a recheck that may take a while.
-        int unpromising = Math.max(slow, server.probesMayBeNoticeable() ? prober.rechecks() : 0);
+        int notCountedOn = Math.max(slow, server.probesMayBeNoticeable() ? prober.rechecks() : 0);
         boolean hedging = server.isInDoubt() && (slow > 0 || (first != null && now - first.since() >= slowAfter));
         // Each slow probe earns another, so a pool of dead flows is searched in a few doublings.
         int wanted = demand + (hedging ? Math.min(slow, MOST_EXTRA_PROBES) : 0);
         if (anyIdle && state.limits().probes) {
             for (Slot<T> slot = table.firstIdle();
-                    slot != null && calls.count(PROBE) - unpromising < wanted;
+                    slot != null && calls.count(PROBE) - notCountedOn < wanted;
                     slot = table.nextIdle(slot)) {
                 // Race: a slot that came back since the search needs no probe, and its releaser will dispatch it.
                 if ((first == null || fitness.needsProbe(slot, now)) && slot.claim(slot.word())) {
                     prober.probe(slot, now, Prober.Purpose.DEMAND);
-                    alarm.planAt(now + slowAfter, now);
+                    alarm.setFor(now + slowAfter, now);
                 }
             }
         } else if (anyIdle && first == null) {
             return 0; // a pool that never probes has to take its idle connections on trust
         }
-        return hedging ? demand : demand - (calls.count(PROBE) - unpromising);
+        return hedging ? demand : demand - (calls.count(PROBE) - notCountedOn);
     }
 
     /** Makes room for a create, one place at a time. */

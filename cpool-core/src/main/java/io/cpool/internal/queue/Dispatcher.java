@@ -1,13 +1,13 @@
 package io.cpool.internal.queue;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.Closer;
+import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 
-/** Gives free connections to waiters, in order, and retires those that are not fit to lend. Guarded. */
+/** Gives free connections to waiters, in order, and retires those that are not fit to lend. Needs the pool's lock. */
 public final class Dispatcher<T> {
     private final SlotTable<T> table;
     private final Fitness<T> fitness;
@@ -31,15 +31,22 @@ public final class Dispatcher<T> {
         this.orphans = orphans;
     }
 
-    /** Like {@link #dispatchAll}, but searches only if somebody cares and there may be something to find. */
-    public boolean dispatchIfNeeded(long now, boolean spareWanted) {
-        boolean anyIdle = !gate.knowsNothingIsIdle() && (gate.wantsReturns() || spareWanted) && dispatchAll(now);
+    /** Lends or retires what idle connections it can, unless nobody cares or none can be idle. Says if any are left. */
+    public boolean dispatchIfNeeded(long now, boolean oneRequested) {
+        boolean anyIdle = !gate.knowsNothingIsIdle() && (gate.mustReportReturns() || oneRequested) && dispatchAll(now);
         gate.searched(anyIdle);
         return anyIdle;
     }
 
-    /** Lends or retires what idle connections it can. Returns whether any are left. */
-    public boolean dispatchAll(long now) {
+    /** Like {@link #dispatchIfNeeded}, but always searches, and only until the queue is empty. */
+    public void dispatchToWaiters(long now) {
+        for (Slot<T> slot = table.firstIdle(), next; slot != null && !queue.isEmpty(); slot = next) {
+            next = table.nextIdle(slot);
+            dispatch(slot, now);
+        }
+    }
+
+    private boolean dispatchAll(long now) {
         boolean anyIdle = false;
         for (Slot<T> slot = table.firstIdle(), next; slot != null; slot = next) {
             next = table.nextIdle(slot);

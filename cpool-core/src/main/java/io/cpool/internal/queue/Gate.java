@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the fast path what it may do: whether a newcomer may take a connection, and whether a return must be reported
- * under the lock. Guarded, but any thread may ask those two.
+ * under the lock. Needs the pool's lock, but any thread may ask those two.
  */
 public final class Gate {
     /**
@@ -19,8 +19,8 @@ public final class Gate {
     private final PoolState state;
     private final Ceiling ceiling;
     private final WaitQueue<?> queue;
-    private volatile long closesAt = Clock.NEVER;
-    private volatile boolean wantsReturns;
+    private volatile long mustQueueFrom = Clock.NEVER;
+    private volatile boolean mustReportReturns;
 
     /** The last search found nothing idle, and every return since was reported, so a search would find nothing. */
     private boolean nothingIdle;
@@ -32,43 +32,41 @@ public final class Gate {
     }
 
     /** From this time on, newcomers must queue. */
-    public long closesAt() {
-        return closesAt;
+    public long mustQueueFrom() {
+        return mustQueueFrom;
     }
 
-    public boolean wantsReturns() {
-        return wantsReturns;
+    public boolean mustReportReturns() {
+        return mustReportReturns;
     }
 
     /** Brings the gate in line with the queue. Others than waiters may want to hear of a return too. */
     public void update(boolean othersWantReturns) {
         Waiter<?> first = queue.first();
-        boolean shedding = state.isClosed() || ceiling.isExceeded();
-        long time = shedding ? Long.MIN_VALUE : first == null ? Clock.NEVER : first.since() + OVERTAKING;
-        if (closesAt != time) {
-            closesAt = time;
+        boolean closedOrOverLimit = state.isClosed() || ceiling.isExceeded();
+        long time = closedOrOverLimit ? Long.MIN_VALUE : first == null ? Clock.NEVER : first.since() + OVERTAKING;
+        if (mustQueueFrom != time) {
+            mustQueueFrom = time;
         }
         // While nothing is idle, hearing of the next return spares each waiter that comes and goes a search.
         boolean full = nothingIdle && ceiling.room() == 0;
-        wantReturns(shedding || state.isSuspended() || first != null || othersWantReturns || full);
+        reportReturns(closedOrOverLimit || state.isSuspended() || first != null || othersWantReturns || full);
     }
 
-    /**
-     * Returns the first waiter if it may still be overtaken, and so must compete for a connection that has come back.
-     * It plans when it wakes. Until then, or until the gate closes, returns stay off the lock.
-     */
-    public @Nullable Waiter<?> openCompetition(long now) {
+    /** The first waiter, if newcomers may still overtake it. It must compete for a connection that comes back. */
+    public @Nullable Waiter<?> overtakableWaiter(long now) {
         Waiter<?> first = queue.first();
-        if (first == null || first.mode() != Waiter.Mode.BLOCKING || now - first.since() >= OVERTAKING) {
-            return null;
-        }
-        wantReturns(false);
-        return first;
+        return first != null && first.mode() == Waiter.Mode.BLOCKING && now - first.since() < OVERTAKING ? first : null;
     }
 
-    private void wantReturns(boolean wanted) {
-        if (wantsReturns != wanted) {
-            wantsReturns = wanted;
+    /** Keeps returns off the lock until the next update, which a waiter that is woken or must queue will bring. */
+    public void stopReportingReturns() {
+        reportReturns(false);
+    }
+
+    private void reportReturns(boolean wanted) {
+        if (mustReportReturns != wanted) {
+            mustReportReturns = wanted;
             nothingIdle = false;
         }
     }
@@ -79,7 +77,7 @@ public final class Gate {
 
     /** Keeps the result of a search, if it will hear of the return that outdates it. */
     void searched(boolean anyIdle) {
-        nothingIdle = wantsReturns && !anyIdle;
+        nothingIdle = mustReportReturns && !anyIdle;
     }
 
     void somethingMayBeIdle() {

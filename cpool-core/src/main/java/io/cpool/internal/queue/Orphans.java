@@ -1,7 +1,7 @@
 package io.cpool.internal.queue;
 
 import io.cpool.RetireReason;
-import io.cpool.internal.call.Closer;
+import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 
@@ -22,7 +22,7 @@ public final class Orphans<T> {
         this.closer = closer;
     }
 
-    /** Guarded. */
+    /** Needs the pool's lock. */
     public void clearAway() {
         if (!exist) {
             return;

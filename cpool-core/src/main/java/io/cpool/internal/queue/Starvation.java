@@ -1,10 +1,10 @@
 package io.cpool.internal.queue;
 
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.CallKind;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.CallKind;
 import io.cpool.internal.slot.SlotTable;
 
-/** Whether a borrow has timed out with no return during its wait, and nothing has come back since. Guarded. */
+/** Whether a borrow has timed out with no return during its wait, and nothing has come back since. Needs the pool's lock. */
 public final class Starvation {
     private final Gate gate;
     private final SlotTable<?> table;

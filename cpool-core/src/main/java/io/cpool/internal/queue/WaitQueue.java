@@ -4,7 +4,7 @@ import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.slot.Borrow;
 import org.jspecify.annotations.Nullable;
 
-/** Waiters in order of arrival, linked through themselves so that any can leave in constant time. Guarded. */
+/** Waiters in order of arrival, linked through themselves so that any can leave in constant time. Needs the pool's lock. */
 public final class WaitQueue<T> {
     private final PoolLock lock;
     private @Nullable Waiter<T> first;
@@ -52,13 +52,13 @@ public final class WaitQueue<T> {
     void serve(Waiter<T> waiter, Borrow<T> borrow) {
         remove(waiter);
         waiter.serve(borrow);
-        lock.afterUnlock(waiter);
+        waiter.wakeAfter(lock);
     }
 
     public void refuse(Waiter<T> waiter, Refusal refusal, boolean timedOut) {
         remove(waiter);
         waiter.refuse(refusal, timedOut);
-        lock.afterUnlock(waiter);
+        waiter.wakeAfter(lock);
     }
 
     public void refuseAll(Refusal refusal) {

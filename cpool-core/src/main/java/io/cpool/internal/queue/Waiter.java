@@ -1,5 +1,6 @@
 package io.cpool.internal.queue;
 
+import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.slot.Borrow;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,12 @@ public class Waiter<T> implements Runnable {
         this.refusal = refusal;
     }
 
-    /** Tells the borrower to look at this waiter. Runs outside the lock. */
+    /** Tells the borrower to look at this waiter, once the lock is released. */
+    public final void wakeAfter(PoolLock lock) {
+        lock.afterUnlock(this);
+    }
+
+    /** The wake-up. The waiter is its own task, so that none is allocated. */
     @Override
     public void run() {
         if (thread != Thread.currentThread()) {

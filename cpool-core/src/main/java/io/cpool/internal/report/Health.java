@@ -1,15 +1,15 @@
 package io.cpool.internal.report;
 
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Backoff;
-import io.cpool.internal.call.CallKind;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.adapter.CallKind;
 import io.cpool.internal.queue.Starvation;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
 
-/** The facts about a pool that its health is judged by. Guarded. */
+/** The facts about a pool that its health is judged by. Needs the pool's lock. */
 public final class Health<T> {
     private final PoolState state;
     private final Ceiling ceiling;

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Callers who wait for a fact and not for a connection: that the server answers, or that the pool is warm. Guarded. */
+/** Callers who wait for a fact and not for a connection: that the server answers, or that the pool is warm. Needs the pool's lock. */
 public final class HealthChecks {
     private final PoolLock lock;
     private final Clock clock;
@@ -56,7 +56,7 @@ public final class HealthChecks {
     private CompletableFuture<@Nullable Void> add(Set<Check> kind, long timeout) {
         Check check = new Check(clock.now());
         lock.change(() -> {
-            state.start();
+            state.markUsed();
             kind.add(check);
             if (state.isClosed()) {
                 end(check, kind, refusals.closed());
@@ -109,7 +109,7 @@ public final class HealthChecks {
     }
 
     /** After a failure that waiting will not cure. */
-    public void refusedForGood(Refusal refusal) {
+    public void permanentFailure(Refusal refusal) {
         endAll(forWarmth, refusal);
         if (health.hasNoProspect()) {
             endAll(forAnswer, refusal);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Who holds which connection, for errors and logs. Guarded. */
+/** Who holds which connection, for errors and logs. Needs the pool's lock. */
 public final class Holders<T> {
     private static final int NAMED = 3;
     private static final int SMALL_POOL = 32;

@@ -1,14 +1,14 @@
 package io.cpool.internal.report;
 
-import static io.cpool.internal.call.CallKind.CLOSE;
-import static io.cpool.internal.call.CallKind.CREATE;
-import static io.cpool.internal.call.CallKind.PROBE;
+import static io.cpool.internal.adapter.CallKind.CLOSE;
+import static io.cpool.internal.adapter.CallKind.CREATE;
+import static io.cpool.internal.adapter.CallKind.PROBE;
 
 import io.cpool.PoolException.Reason;
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Backoff;
-import io.cpool.internal.call.CreateFailure;
-import io.cpool.internal.call.ServerStatus;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.adapter.CreateFailure;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.queue.Refusal;
 import io.cpool.internal.queue.Starvation;
@@ -18,7 +18,7 @@ import io.cpool.internal.state.Ceiling;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Works out why a borrow fails, and puts it in words. Guarded. */
+/** Works out why a borrow fails, and puts it in words. Needs the pool's lock. */
 public final class Refusals {
     private static final String NO_ANSWER = "it is stuck connecting, and the server has not answered";
     private final String pool;

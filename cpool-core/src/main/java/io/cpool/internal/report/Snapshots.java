@@ -3,7 +3,7 @@ package io.cpool.internal.report;
 import io.cpool.ConnectionInfo;
 import io.cpool.ConnectionInfo.Holder;
 import io.cpool.ConnectionInfo.State;
-import io.cpool.internal.call.AdapterCalls;
+import io.cpool.internal.adapter.AdapterCalls;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.observe.LeakWatch;

@@ -1,10 +1,10 @@
 package io.cpool.internal.report;
 
 import io.cpool.PoolStats;
-import io.cpool.internal.call.AdapterCalls;
-import io.cpool.internal.call.Backoff;
-import io.cpool.internal.call.CallKind;
-import io.cpool.internal.call.Closer;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.adapter.CallKind;
+import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.observe.Events;
 import io.cpool.internal.queue.WaitQueue;

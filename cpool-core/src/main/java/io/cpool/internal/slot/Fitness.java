@@ -8,7 +8,7 @@ import io.cpool.internal.state.Limits;
 import io.cpool.internal.state.PoolState;
 import org.jspecify.annotations.Nullable;
 
-/** Judges whether a connection that nobody holds can be lent, needs a probe first, or must be retired. Guarded. */
+/** Judges whether a connection that nobody holds can be lent, needs a probe first, or must be retired. Needs the pool's lock. */
 public final class Fitness<T> {
     /** A suspended pool with steady traffic keeps a connection this long, or it would connect for each borrow. */
     private static final long LINGER = 250 * Clock.MILLISECOND;
@@ -79,7 +79,7 @@ public final class Fitness<T> {
         long until = slot.touchedAt() + LINGER;
         boolean lingers = table.addedSoFar() - addedBeforeSuspension > ceiling.limit() && now < until;
         if (lingers) {
-            alarm.planAt(until, now);
+            alarm.setFor(until, now);
         }
         return lingers;
     }

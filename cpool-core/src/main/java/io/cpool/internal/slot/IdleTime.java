@@ -4,7 +4,7 @@ import io.cpool.internal.state.PoolState;
 
 /**
  * How long a connection has been unborrowed. A release reads no clock, so this assumes the latest time at which it can
- * have happened: one sweep after the slot was last known to be borrowed. Guarded.
+ * have happened: one sweep after the slot was last known to be borrowed. Needs the pool's lock.
  */
 public final class IdleTime {
     private final PoolState state;

@@ -163,11 +163,11 @@ public final class SlotTable<T> {
     }
 
     /** Notes a claimed slot's answer to a call that began in this generation. Says whether a waiter may have it. */
-    public boolean answered(Slot<T> slot, long askedIn, long now) {
-        slot.trustIn(askedIn);
+    public boolean answered(Slot<T> slot, long generationAtStart, long now) {
+        slot.trustIn(generationAtStart);
         // Race: the answer may be older than the news that another connection is dead. Then it is asked again, but
         // only once before a waiter gets it, or a steady trickle of deaths would keep every connection from use.
-        return slot.times().answered(now, Slot.borrows(slot.word()), askedIn == generation);
+        return slot.times().answered(now, Slot.borrows(slot.word()), generationAtStart == generation);
     }
 
     public void add(Slot<T> slot) {

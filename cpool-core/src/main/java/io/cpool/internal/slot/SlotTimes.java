@@ -5,7 +5,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** When a connection was opened, last answered and went idle, and the timers that count from then. Guarded. */
+/** When a connection was opened, last answered and went idle, and the timers that count from then. Needs the pool's lock. */
 public final class SlotTimes {
     private final long createdAt;
     private final double jitter = ThreadLocalRandom.current().nextDouble();

@@ -2,10 +2,10 @@ package io.cpool.internal.state;
 
 /**
  * The limit on connections, and the count of places taken under it. Whatever opens, holds or closes a connection
- * takes and frees its place here, so the ceiling need not know who they are. Guarded, but any thread may read the limit.
+ * takes and frees its place here, so the ceiling need not know who they are. Needs the pool's lock, but any thread may read the limit.
  */
 public final class Ceiling {
-    private static final int SPARE_WRITE_OFFS = 64;
+    private static final int FREE_WRITE_OFFS = 64;
 
     /** What takes a place. */
     public enum Place {
@@ -29,7 +29,7 @@ public final class Ceiling {
         return limit;
     }
 
-    /** The next plan opens connections for those who wait, or retires the surplus as it comes free. */
+    /** The pool then opens connections for those who wait, or retires the surplus as it comes free. */
     public void moveTo(int limit) {
         this.limit = limit;
     }
@@ -52,7 +52,7 @@ public final class Ceiling {
 
     /** How many more connections may be opened; negative after a shrink. */
     public int room() {
-        return limit - pooled - openingOrClosing - Math.max(0, writtenOff - (SPARE_WRITE_OFFS + 2 * limit));
+        return limit - pooled - openingOrClosing - Math.max(0, writtenOff - (FREE_WRITE_OFFS + 2 * limit));
     }
 
     /** Whether the pool has all the connections that it may have. */

@@ -2,11 +2,11 @@ package io.cpool.internal.state;
 
 import io.cpool.PoolPolicy;
 
-/** The policy in force, and whether the pool is running. Guarded, but any thread may read the limits and "closed". */
+/** The policy in force, and whether the pool is running. Needs the pool's lock, but any thread may read the limits and "closed". */
 public final class PoolState {
     private volatile Limits limits;
     private volatile boolean closed;
-    private boolean started;
+    private boolean used;
     private boolean suspended;
 
     public PoolState(PoolPolicy policy) {
@@ -22,13 +22,13 @@ public final class PoolState {
     }
 
     /** Somebody wants something of the pool, which may have timers and connections from now on. */
-    public void start() {
-        started = true;
+    public void markUsed() {
+        used = true;
     }
 
     /** Back to how a new pool is, with no background work until it is next used. */
-    public void stop() {
-        started = false;
+    public void markUnused() {
+        used = false;
     }
 
     public void suspend() {
@@ -53,7 +53,7 @@ public final class PoolState {
 
     /** Whether connections may be in use, as they may while the pool is suspended. */
     public boolean isLending() {
-        return started && !closed;
+        return used && !closed;
     }
 
     /** Whether the pool does its housekeeping. */

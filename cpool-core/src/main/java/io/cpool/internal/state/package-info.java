@@ -1,4 +1,4 @@
-/** What the pool has been told: the policy in force, the ceiling, and whether to run. */
+/** The bounds that every part works within: the policy in force, the ceiling, and whether the pool runs. */
 @NullMarked
 package io.cpool.internal.state;
 

@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionInfo;
@@ -10,7 +10,7 @@ import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
 import java.util.Set;
 
-/** Takes connections out of the pool, and closes them in the background. Guarded. */
+/** Takes connections out of the pool, and closes them in the background. Needs the pool's lock. */
 public final class Closer<T> {
     /** An abort that follows a silent probe often hangs with it. Recovery cannot wait for that. */
     private static final long ABORT_LIMIT = 250 * Clock.MILLISECOND;

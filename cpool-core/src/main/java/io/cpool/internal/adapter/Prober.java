@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionInfo;
@@ -10,8 +10,9 @@ import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
 import io.cpool.internal.text.Texts;
+import java.util.function.Supplier;
 
-/** Probes connections in the background, and has those closed that are dead or silent. Guarded. */
+/** Probes connections in the background, and has those closed that are dead or silent. Needs the pool's lock. */
 public final class Prober<T> {
     /** Why a connection is probed. */
     public enum Purpose {
@@ -28,7 +29,7 @@ public final class Prober<T> {
     private final IdleTime idleTime;
     private final Closer<T> closer;
     private final ServerStatus server;
-    private final Outcomes<T> outcomes;
+    private final Supplier<Outcomes<T>> outcomes;
     private final PoolLock lock;
     private final Events events;
     private int rechecks;
@@ -41,7 +42,7 @@ public final class Prober<T> {
             IdleTime idleTime,
             Closer<T> closer,
             ServerStatus server,
-            Outcomes<T> outcomes,
+            Supplier<Outcomes<T>> outcomes,
             PoolLock lock,
             Events events) {
         this.adapter = adapter;
@@ -75,7 +76,7 @@ public final class Prober<T> {
     private final class Probe extends AdapterCall {
         private final Slot<T> slot;
         private final Purpose purpose;
-        private final long askedIn = table.generation();
+        private final long generationAtStart = table.generation();
         private boolean alive;
 
         Probe(Slot<T> slot, long now, Purpose purpose) {
@@ -121,7 +122,7 @@ public final class Prober<T> {
                 if (purpose == Purpose.DEMAND) {
                     slot.touch(now);
                 }
-                outcomes.answered(slot, askedIn, now);
+                outcomes.get().provedAlive(slot, generationAtStart, now);
             } else {
                 closer.retire(slot, RetireReason.DEAD);
             }

@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.ConnectionInfo;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.internal.slot.Slot;
 
@@ -6,10 +6,10 @@ import io.cpool.internal.slot.Slot;
 public interface Outcomes<T> {
 
     /** A create that began in this generation has added the slot to the pool. */
-    void opened(Slot<T> slot, long askedIn, long now);
+    void opened(Slot<T> slot, long generationAtStart, long now);
 
     /** A probe that began in this generation has found the slot alive. */
-    void answered(Slot<T> slot, long askedIn, long now);
+    void provedAlive(Slot<T> slot, long generationAtStart, long now);
 
     /** The failure is in {@link Backoff}. */
     void createFailed();

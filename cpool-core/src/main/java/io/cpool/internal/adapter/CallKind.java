@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 /** What a call into the adapter does. */
 public enum CallKind {

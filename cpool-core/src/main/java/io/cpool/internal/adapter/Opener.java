@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionInfo;
@@ -14,9 +14,10 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens connections in the background, and adds them to the pool. Guarded. */
+/** Opens connections in the background, and adds them to the pool. Needs the pool's lock. */
 public final class Opener<T> {
     private final ConnectionFactory<T> adapter;
     private final AdapterCalls calls;
@@ -26,12 +27,12 @@ public final class Opener<T> {
     private final Closer<T> closer;
     private final ServerStatus server;
     private final Backoff backoff;
-    private final Outcomes<T> outcomes;
+    private final Supplier<Outcomes<T>> outcomes;
     private final Clock clock;
     private final Events events;
 
-    /** The creates that have not returned, and that began with today's address and password. */
-    private final Set<AdapterCall> wanted = new HashSet<>();
+    /** The creates in flight or stuck that are sure to use the current address and password. */
+    private final Set<AdapterCall> startedSinceRotation = new HashSet<>();
 
     private long lastId;
 
@@ -44,7 +45,7 @@ public final class Opener<T> {
             Closer<T> closer,
             ServerStatus server,
             Backoff backoff,
-            Outcomes<T> outcomes,
+            Supplier<Outcomes<T>> outcomes,
             Clock clock,
             Events events) {
         this.adapter = adapter;
@@ -62,18 +63,18 @@ public final class Opener<T> {
 
     public void open(long now) {
         Create create = new Create(++lastId, now);
-        wanted.add(create);
+        startedSinceRotation.add(create);
         calls.start(create, state.limits().createTimeout);
     }
 
     /** Disowns the creates in flight and the failures so far, which may be those of an old address or password. */
     public void startAfresh() {
-        wanted.clear();
+        startedSinceRotation.clear();
         backoff.forget();
     }
 
     private final class Create extends AdapterCall {
-        private final long askedIn = table.generation();
+        private final long generationAtStart = table.generation();
         private @Nullable T resource;
         private @Nullable CreateFailure failure;
 
@@ -103,14 +104,14 @@ public final class Opener<T> {
             } else if (failure != null && !writtenOff) {
                 failed(failure, now);
             }
-            wanted.remove(this);
+            startedSinceRotation.remove(this);
         }
 
         private void add(Slot<T> slot, boolean writtenOff, long now) {
             server.createTook(now - startedAt);
             boolean displaced = writtenOff && ceiling.room() <= 0; // its place went to another meanwhile
             table.add(slot);
-            if (!wanted.contains(this)) {
+            if (!startedSinceRotation.contains(this)) {
                 closer.retire(slot, RetireReason.ROTATED);
                 return;
             }
@@ -118,7 +119,7 @@ public final class Opener<T> {
                 slot.markToRetire(RetireReason.SURPLUS);
             }
             backoff.succeeded();
-            outcomes.opened(slot, askedIn, now);
+            outcomes.get().opened(slot, generationAtStart, now);
         }
 
         @Override
@@ -128,9 +129,9 @@ public final class Opener<T> {
         }
 
         private void failed(CreateFailure latest, long now) {
-            if (wanted.contains(this) && !state.isClosed()) {
+            if (startedSinceRotation.contains(this) && !state.isClosed()) {
                 backoff.failed(latest, now);
-                outcomes.createFailed();
+                outcomes.get().createFailed();
             }
         }
     }

@@ -1,8 +1,8 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.internal.concurrent.Clock;
 
-/** What creates and probes have shown of the server: whether it answers, and what counts as slow for it. Guarded. */
+/** What creates and probes have shown of the server: whether it answers, and what counts as slow for it. Needs the pool's lock. */
 public final class ServerStatus {
     private static final long SLOW_PROBE = 50 * Clock.MILLISECOND;
     private static final long SILENT_PROBE = 500 * Clock.MILLISECOND;

@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
@@ -7,7 +7,7 @@ import io.cpool.internal.observe.Events;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The latest failure to connect, and when the pool as a whole may try again. Guarded. */
+/** The latest failure to connect, and when the pool as a whole may try again. Needs the pool's lock. */
 public final class Backoff {
     /** Under four attempts a second, yet soon enough that nobody notices the pause once the server is back. */
     private static final long PAUSE = 260 * Clock.MILLISECOND;

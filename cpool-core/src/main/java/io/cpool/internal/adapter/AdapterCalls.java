@@ -1,4 +1,4 @@
-package io.cpool.internal.call;
+package io.cpool.internal.adapter;
 
 import io.cpool.ConnectionInfo;
 import io.cpool.internal.concurrent.Alarm;
@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 
-/** The adapter calls in flight: starts them, holds them to their limits, and writes off those that hang. Guarded. */
+/** The adapter calls in flight: starts them, holds them to their limits, and writes off those that hang. Needs the pool's lock. */
 public final class AdapterCalls {
     private final PoolLock lock;
     private final Clock clock;
@@ -139,7 +139,7 @@ public final class AdapterCalls {
         int older = 0;
         for (AdapterCall call : of(kind).keySet()) {
             if (now - call.startedAt < age) {
-                alarm.planAt(call.startedAt + age, now);
+                alarm.setFor(call.startedAt + age, now);
                 break;
             }
             older++;

@@ -1,7 +1,7 @@
 package io.cpool.internal.housekeeping;
 
-import io.cpool.internal.call.Prober;
-import io.cpool.internal.call.ServerStatus;
+import io.cpool.internal.adapter.Prober;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.plan.OpenPlanner;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.Slot;
@@ -9,8 +9,8 @@ import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
 import java.util.List;
 
-/** Readies another connection for borrowers to use while a busy one is rechecked. Guarded. */
-public final class Spares<T> {
+/** Readies another connection for borrowers to use while a busy one is rechecked. Needs the pool's lock. */
+public final class StandIns<T> {
     /** In a larger pool, some other connection is always about to come back. */
     private static final int SMALL_POOL = 64;
 
@@ -21,7 +21,7 @@ public final class Spares<T> {
     private final OpenPlanner opens;
     private final ServerStatus server;
 
-    public Spares(
+    public StandIns(
             PoolState state,
             SlotTable<T> table,
             Fitness<T> fitness,
@@ -50,6 +50,6 @@ public final class Spares<T> {
             prober.probe(idle.get(0), now, Prober.Purpose.DEMAND);
             return true;
         }
-        return opens.openSpare(now);
+        return opens.openIfQuiet(now);
     }
 }

@@ -1,18 +1,18 @@
 package io.cpool.internal.control;
 
-import static io.cpool.internal.call.CallKind.ABORT;
-import static io.cpool.internal.call.CallKind.CLOSE;
-import static io.cpool.internal.call.CallKind.CREATE;
-import static io.cpool.internal.call.CallKind.PROBE;
+import static io.cpool.internal.adapter.CallKind.ABORT;
+import static io.cpool.internal.adapter.CallKind.CLOSE;
+import static io.cpool.internal.adapter.CallKind.CREATE;
+import static io.cpool.internal.adapter.CallKind.PROBE;
 
-import io.cpool.internal.call.AdapterCalls;
+import io.cpool.internal.adapter.AdapterCalls;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.state.PoolState;
 
 /** Sees out the adapter calls of a pool that has been closed or suspended. */
-public final class LastCalls {
+public final class PendingAdapterCalls {
     /** How long creates and probes may go on before they are written off. */
     private static final long GRACE = 500 * Clock.MILLISECOND;
 
@@ -22,7 +22,7 @@ public final class LastCalls {
     private final WaitQueue<?> queue;
     private final AdapterCalls calls;
 
-    public LastCalls(PoolLock lock, Clock clock, PoolState state, WaitQueue<?> queue, AdapterCalls calls) {
+    public PendingAdapterCalls(PoolLock lock, Clock clock, PoolState state, WaitQueue<?> queue, AdapterCalls calls) {
         this.lock = lock;
         this.clock = clock;
         this.state = state;
