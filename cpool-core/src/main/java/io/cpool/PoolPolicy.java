@@ -1,25 +1,82 @@
 package io.cpool;
 
 import java.time.Duration;
-import java.util.List;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's limits and timings. It is immutable, and reads as what will happen.
+ * A pool's limits and timings. It is immutable, and reads as what will happen. {@link #defaults()} prints every
+ * option's default.
  *
  * <p>An option that can be switched off takes 0 or -1 for that (for a time: -1 ms or -1 s), and then reads as 0.
  * Times beyond about 73 years act as 73 years.
  */
 public final class PoolPolicy {
     private static final int LARGEST_POOL = 65_536;
-    private static final String POSITIVE_OR_OFF = "more than 0, or 0 or -1 to switch it off";
     private static final PoolPolicy DEFAULTS = builder().build();
 
-    private final Builder values;
+    /**
+     * Each option's name, default and range. It also needs a getter and a builder method. The Spring Boot property is
+     * generated from the getter, with the first paragraph of its Javadoc as the description.
+     */
+    @SuppressWarnings("ImmutableEnumChecker") // each default is a number, a time or a constant
+    private enum Option {
+        MAXIMUM_POOL_SIZE("maximumPoolSize", 10, Range.POOL_SIZE),
+        CONNECTION_TIMEOUT("connectionTimeout", Duration.ofSeconds(15), Range.POSITIVE),
+        MINIMUM_IDLE("minimumIdle", 0, Range.UP_TO_POOL_SIZE),
+        MAX_LIFETIME("maxLifetime", Duration.ofMinutes(30), Range.POSITIVE_OR_OFF),
+        MAX_LIFETIME_JITTER("maxLifetimeJitter", 0.1, Range.FRACTION),
+        MAX_USES("maxUses", 0, Range.POSITIVE_OR_OFF),
+        IDLE_TIMEOUT("idleTimeout", Duration.ofMinutes(10), Range.POSITIVE_OR_OFF),
+        HEARTBEAT("heartbeat", Heartbeat.BOTH, Range.ANY),
+        ALIVE_BYPASS_WINDOW("aliveBypassWindow", Duration.ofMillis(500), Range.ZERO_OR_MORE),
+        KEEPALIVE_TIME("keepaliveTime", Duration.ofMinutes(2), Range.POSITIVE_OR_OFF),
+        HOUSEKEEPING_INTERVAL("housekeepingInterval", Duration.ofSeconds(30), Range.POSITIVE),
+        LEAK_TIMEOUT("leakTimeout", Duration.ZERO, Range.POSITIVE_OR_OFF),
+        VALIDATION_TIMEOUT("validationTimeout", Duration.ofSeconds(5), Range.POSITIVE),
+        CREATE_TIMEOUT("createTimeout", Duration.ofSeconds(10), Range.POSITIVE),
+        MAX_WAITERS("maxWaiters", 0, Range.POSITIVE_OR_OFF);
 
-    private PoolPolicy(Builder values) {
-        this.values = values;
+        private final String label;
+        private final Object byDefault;
+        private final Range range;
+
+        Option(String label, Object byDefault, Range range) {
+            this.label = label;
+            this.byDefault = byDefault;
+            this.range = range;
+        }
+
+        @Override
+        public String toString() {
+            return label;
+        }
+    }
+
+    private enum Range {
+        ANY,
+        POSITIVE,
+        POSITIVE_OR_OFF,
+        ZERO_OR_MORE,
+        FRACTION,
+        POOL_SIZE,
+        UP_TO_POOL_SIZE
+    }
+
+    /** Kept for {@link #toBuilder}, since a later change may let a keepalive fire that cannot now. */
+    private final EnumMap<Option, Object> given;
+
+    private final EnumMap<Option, Object> inForce;
+
+    private PoolPolicy(EnumMap<Option, Object> values) {
+        given = values.clone();
+        inForce = values.clone();
+        given.forEach(this::check);
+        if ((minimumIdle() == 0 && preemptsKeepalive(idleTimeout())) || preemptsKeepalive(maxLifetime())) {
+            inForce.put(Option.KEEPALIVE_TIME, Duration.ZERO);
+        }
     }
 
     /** Returns the policy with every option at its default. */
@@ -29,301 +86,227 @@ public final class PoolPolicy {
 
     /** Returns a builder that starts from the defaults. */
     public static Builder builder() {
-        return new Builder();
+        return new Builder(Map.of());
     }
 
     /** Returns a builder that starts from the values that built this policy. */
     public Builder toBuilder() {
-        return values.copy();
+        return new Builder(given);
     }
 
-    /** Ceiling on connections, those being opened and closed included. 1 to 65,536; 10 by default. */
+    /** Ceiling on connections, those being opened and closed included. From 1 to 65,536; past it, borrowers queue. */
     public int maximumPoolSize() {
-        return values.maximumPoolSize;
+        return (int) value(Option.MAXIMUM_POOL_SIZE);
     }
 
-    /** Deadline for a whole borrow: waiting, probing, retiring and opening. 15 s by default. */
+    /** Deadline for a whole borrow: waiting, probing, retiring and opening. */
     public Duration connectionTimeout() {
-        return values.connectionTimeout;
+        return (Duration) value(Option.CONNECTION_TIMEOUT);
     }
 
-    /** Connections kept warm. 0 by default. */
+    /** Connections kept warm. They are opened in the background. */
     public int minimumIdle() {
-        return values.minimumIdle;
+        return (int) value(Option.MINIMUM_IDLE);
     }
 
-    /** Age at which a connection is retired; 0 is off. 30 min by default. */
+    /** Age at which a connection is retired. 0 switches it off. */
     public Duration maxLifetime() {
-        return values.maxLifetime;
+        return (Duration) value(Option.MAX_LIFETIME);
     }
 
-    /** Each connection's lifetime is shortened by a random share up to this. 0.1 by default. */
+    /** Each connection's lifetime is shortened by a random share up to this. */
     public double maxLifetimeJitter() {
-        return values.maxLifetimeJitter;
+        return (double) value(Option.MAX_LIFETIME_JITTER);
     }
 
-    /** A connection is retired on return after this many borrows; 0, the default, is off. */
+    /** A connection is retired on return after this many borrows. 0 switches it off. */
     public int maxUses() {
-        return values.maxUses;
+        return (int) value(Option.MAX_USES);
     }
 
-    /** Time unborrowed after which connections are retired, down to {@link #minimumIdle}; 0 is off. 10 min by default. */
+    /** Time unborrowed after which connections are retired, down to {@link #minimumIdle}. 0 switches it off. */
     public Duration idleTimeout() {
-        return values.idleTimeout;
+        return (Duration) value(Option.IDLE_TIMEOUT);
     }
 
-    /** When the pool probes. {@link Heartbeat#BOTH} by default. */
+    /** When the pool probes: never (none), on borrow (lazy), while idle (intervals), or both. */
     public Heartbeat heartbeat() {
-        return values.heartbeat;
+        return (Heartbeat) value(Option.HEARTBEAT);
     }
 
-    /** No probe on borrow if the connection was in use this recently; 0 probes every time. 500 ms by default. */
+    /** No probe on borrow if the connection was in use this recently. 0 probes every time. */
     public Duration aliveBypassWindow() {
-        return values.aliveBypassWindow;
+        return (Duration) value(Option.ALIVE_BYPASS_WINDOW);
     }
 
     /**
-     * How often idle connections are probed; 0 is off. 2 min by default. It reads as 0 when it is not below an active
-     * {@link #maxLifetime}, or with no {@link #minimumIdle} below {@link #idleTimeout}, because it could never fire.
+     * How often idle connections are probed. 0 switches it off.
+     *
+     * <p>It reads as 0 when it is not below an active {@link #maxLifetime}, or with no {@link #minimumIdle} below
+     * {@link #idleTimeout}, because it could never fire.
      */
     public Duration keepaliveTime() {
-        return (values.minimumIdle == 0 && preempts(values.idleTimeout)) || preempts(values.maxLifetime)
-                ? Duration.ZERO
-                : values.keepaliveTime;
+        return (Duration) value(Option.KEEPALIVE_TIME);
     }
 
-    private boolean preempts(Duration limit) {
-        return !limit.isZero() && values.keepaliveTime.compareTo(limit) >= 0;
-    }
-
-    /** Time between sweeps. 30 s by default. */
+    /** Time between sweeps. */
     public Duration housekeepingInterval() {
-        return values.housekeepingInterval;
+        return (Duration) value(Option.HOUSEKEEPING_INTERVAL);
     }
 
-    /** A borrow held longer is reported once, with the stack that borrowed; 0, the default, is off. */
+    /** A borrow held longer is reported once, with the stack that borrowed. 0 switches it off. */
     public Duration leakTimeout() {
-        return values.leakTimeout;
+        return (Duration) value(Option.LEAK_TIMEOUT);
     }
 
-    /** Longest a probe or a close may take. 5 s by default. */
+    /** Longest a probe or a close may take. */
     public Duration validationTimeout() {
-        return values.validationTimeout;
+        return (Duration) value(Option.VALIDATION_TIMEOUT);
     }
 
-    /** Longest a create may take. 10 s by default. */
+    /** Longest the opening of a connection may take. */
     public Duration createTimeout() {
-        return values.createTimeout;
+        return (Duration) value(Option.CREATE_TIMEOUT);
     }
 
-    /** With this many borrowers waiting, another fails at once; 0, the default, is off. */
+    /** With this many borrowers waiting, another fails at once. 0 switches it off. */
     public int maxWaiters() {
-        return values.maxWaiters;
-    }
-
-    private List<String> options() {
-        return List.of(
-                "maximumPoolSize=" + maximumPoolSize(),
-                "connectionTimeout=" + connectionTimeout(),
-                "minimumIdle=" + minimumIdle(),
-                "maxLifetime=" + maxLifetime(),
-                "maxLifetimeJitter=" + maxLifetimeJitter(),
-                "maxUses=" + maxUses(),
-                "idleTimeout=" + idleTimeout(),
-                "heartbeat=" + heartbeat(),
-                "aliveBypassWindow=" + aliveBypassWindow(),
-                "keepaliveTime=" + keepaliveTime(),
-                "housekeepingInterval=" + housekeepingInterval(),
-                "leakTimeout=" + leakTimeout(),
-                "validationTimeout=" + validationTimeout(),
-                "createTimeout=" + createTimeout(),
-                "maxWaiters=" + maxWaiters());
+        return (int) value(Option.MAX_WAITERS);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof PoolPolicy policy && options().equals(policy.options());
+        return other instanceof PoolPolicy policy && inForce.equals(policy.inForce);
     }
 
     @Override
     public int hashCode() {
-        return options().hashCode();
+        return toString().hashCode(); // An enum's own hash differs from run to run.
     }
 
     @Override
     public String toString() {
-        return "PoolPolicy" + options();
+        return "PoolPolicy" + inForce.entrySet();
+    }
+
+    private Object value(Option option) {
+        return Objects.requireNonNull(inForce.get(option));
+    }
+
+    private boolean preemptsKeepalive(Duration limit) {
+        return !limit.isZero() && keepaliveTime().compareTo(limit) >= 0;
+    }
+
+    private void check(Option option, Object value) {
+        // Only its sign matters for a time.
+        double number = value instanceof Duration time
+                ? time.compareTo(Duration.ZERO)
+                : value instanceof Number plain ? plain.doubleValue() : 0;
+        String allowed = switch (option.range) {
+            case ANY -> null;
+            case POSITIVE -> number > 0 ? null : "more than 0";
+            case POSITIVE_OR_OFF -> number >= 0 ? null : "more than 0, or 0 or -1 to switch it off";
+            case ZERO_OR_MORE -> number >= 0 ? null : "0 or more";
+            case FRACTION -> number >= 0 && number < 1 ? null : "at least 0 and below 1";
+            case POOL_SIZE -> number >= 1 && number <= LARGEST_POOL ? null : "from 1 to " + LARGEST_POOL;
+            case UP_TO_POOL_SIZE ->
+                number >= 0 && number <= maximumPoolSize()
+                        ? null
+                        : "from 0 to maximumPoolSize (" + maximumPoolSize() + ")";
+        };
+        if (allowed != null) {
+            throw new InvalidOptionException(option.label, value, allowed);
+        }
     }
 
     /** Collects options. Each method sets the option that {@link PoolPolicy} describes under the same name. */
     public static final class Builder {
-        private int maximumPoolSize = 10;
-        private Duration connectionTimeout = Duration.ofSeconds(15);
-        private int minimumIdle;
-        private Duration maxLifetime = Duration.ofMinutes(30);
-        private double maxLifetimeJitter = 0.1;
-        private int maxUses;
-        private Duration idleTimeout = Duration.ofMinutes(10);
-        private Heartbeat heartbeat = Heartbeat.BOTH;
-        private Duration aliveBypassWindow = Duration.ofMillis(500);
-        private Duration keepaliveTime = Duration.ofMinutes(2);
-        private Duration housekeepingInterval = Duration.ofSeconds(30);
-        private Duration leakTimeout = Duration.ZERO;
-        private Duration validationTimeout = Duration.ofSeconds(5);
-        private Duration createTimeout = Duration.ofSeconds(10);
-        private int maxWaiters;
+        private static final Map<Object, Object> MINUS_ONE_AS_ZERO =
+                Map.of(-1, 0, Duration.ofMillis(-1), Duration.ZERO, Duration.ofSeconds(-1), Duration.ZERO);
 
-        private Builder() {}
+        private final EnumMap<Option, Object> values = new EnumMap<>(Option.class);
+
+        private Builder(Map<Option, Object> start) {
+            for (Option option : Option.values()) {
+                values.put(option, start.getOrDefault(option, option.byDefault));
+            }
+        }
 
         public Builder maximumPoolSize(int maximumPoolSize) {
-            this.maximumPoolSize = maximumPoolSize;
-            return this;
+            return set(Option.MAXIMUM_POOL_SIZE, maximumPoolSize);
         }
 
         public Builder connectionTimeout(Duration connectionTimeout) {
-            this.connectionTimeout = Objects.requireNonNull(connectionTimeout, "connectionTimeout");
-            return this;
+            return set(Option.CONNECTION_TIMEOUT, connectionTimeout);
         }
 
         public Builder minimumIdle(int minimumIdle) {
-            this.minimumIdle = minimumIdle;
-            return this;
+            return set(Option.MINIMUM_IDLE, minimumIdle);
         }
 
         public Builder maxLifetime(Duration maxLifetime) {
-            this.maxLifetime = offAsZero(Objects.requireNonNull(maxLifetime, "maxLifetime"));
-            return this;
+            return set(Option.MAX_LIFETIME, maxLifetime);
         }
 
         public Builder maxLifetimeJitter(double maxLifetimeJitter) {
-            this.maxLifetimeJitter = maxLifetimeJitter;
-            return this;
+            return set(Option.MAX_LIFETIME_JITTER, maxLifetimeJitter);
         }
 
         public Builder maxUses(int maxUses) {
-            this.maxUses = maxUses == -1 ? 0 : maxUses;
-            return this;
+            return set(Option.MAX_USES, maxUses);
         }
 
         public Builder idleTimeout(Duration idleTimeout) {
-            this.idleTimeout = offAsZero(Objects.requireNonNull(idleTimeout, "idleTimeout"));
-            return this;
+            return set(Option.IDLE_TIMEOUT, idleTimeout);
         }
 
         public Builder heartbeat(Heartbeat heartbeat) {
-            this.heartbeat = Objects.requireNonNull(heartbeat, "heartbeat");
-            return this;
+            return set(Option.HEARTBEAT, heartbeat);
         }
 
         public Builder aliveBypassWindow(Duration aliveBypassWindow) {
-            this.aliveBypassWindow = Objects.requireNonNull(aliveBypassWindow, "aliveBypassWindow");
-            return this;
+            return set(Option.ALIVE_BYPASS_WINDOW, aliveBypassWindow);
         }
 
         public Builder keepaliveTime(Duration keepaliveTime) {
-            this.keepaliveTime = offAsZero(Objects.requireNonNull(keepaliveTime, "keepaliveTime"));
-            return this;
+            return set(Option.KEEPALIVE_TIME, keepaliveTime);
         }
 
         public Builder housekeepingInterval(Duration housekeepingInterval) {
-            this.housekeepingInterval = Objects.requireNonNull(housekeepingInterval, "housekeepingInterval");
-            return this;
+            return set(Option.HOUSEKEEPING_INTERVAL, housekeepingInterval);
         }
 
         public Builder leakTimeout(Duration leakTimeout) {
-            this.leakTimeout = offAsZero(Objects.requireNonNull(leakTimeout, "leakTimeout"));
-            return this;
+            return set(Option.LEAK_TIMEOUT, leakTimeout);
         }
 
         public Builder validationTimeout(Duration validationTimeout) {
-            this.validationTimeout = Objects.requireNonNull(validationTimeout, "validationTimeout");
-            return this;
+            return set(Option.VALIDATION_TIMEOUT, validationTimeout);
         }
 
         public Builder createTimeout(Duration createTimeout) {
-            this.createTimeout = Objects.requireNonNull(createTimeout, "createTimeout");
-            return this;
+            return set(Option.CREATE_TIMEOUT, createTimeout);
         }
 
         public Builder maxWaiters(int maxWaiters) {
-            this.maxWaiters = maxWaiters == -1 ? 0 : maxWaiters;
-            return this;
+            return set(Option.MAX_WAITERS, maxWaiters);
         }
 
         /**
          * Returns the policy.
          *
-         * @throws IllegalArgumentException if a value is impossible; the message starts with the option's name
+         * @throws InvalidOptionException if a value is impossible; the message starts with the option's name
          */
         public PoolPolicy build() {
-            require(
-                    maximumPoolSize >= 1 && maximumPoolSize <= LARGEST_POOL,
-                    "maximumPoolSize",
-                    maximumPoolSize,
-                    "from 1 to " + LARGEST_POOL);
-            require(
-                    minimumIdle >= 0 && minimumIdle <= maximumPoolSize,
-                    "minimumIdle",
-                    minimumIdle,
-                    "from 0 to maximumPoolSize (" + maximumPoolSize + ")");
-            require(
-                    maxLifetimeJitter >= 0 && maxLifetimeJitter < 1,
-                    "maxLifetimeJitter",
-                    maxLifetimeJitter,
-                    "at least 0 and below 1");
-            require(!aliveBypassWindow.isNegative(), "aliveBypassWindow", aliveBypassWindow, "0 or more");
-            require(
-                    connectionTimeout.compareTo(Duration.ZERO) > 0,
-                    "connectionTimeout",
-                    connectionTimeout,
-                    "more than 0");
-            require(
-                    housekeepingInterval.compareTo(Duration.ZERO) > 0,
-                    "housekeepingInterval",
-                    housekeepingInterval,
-                    "more than 0");
-            require(
-                    validationTimeout.compareTo(Duration.ZERO) > 0,
-                    "validationTimeout",
-                    validationTimeout,
-                    "more than 0");
-            require(createTimeout.compareTo(Duration.ZERO) > 0, "createTimeout", createTimeout, "more than 0");
-            require(!maxLifetime.isNegative(), "maxLifetime", maxLifetime, POSITIVE_OR_OFF);
-            require(maxUses >= 0, "maxUses", maxUses, POSITIVE_OR_OFF);
-            require(!idleTimeout.isNegative(), "idleTimeout", idleTimeout, POSITIVE_OR_OFF);
-            require(!keepaliveTime.isNegative(), "keepaliveTime", keepaliveTime, POSITIVE_OR_OFF);
-            require(!leakTimeout.isNegative(), "leakTimeout", leakTimeout, POSITIVE_OR_OFF);
-            require(maxWaiters >= 0, "maxWaiters", maxWaiters, POSITIVE_OR_OFF);
-            return new PoolPolicy(copy());
+            return new PoolPolicy(values);
         }
 
-        private static void require(boolean possible, String option, Object value, String allowed) {
-            if (!possible) {
-                throw new IllegalArgumentException(option + " is " + value + ", but must be " + allowed);
-            }
-        }
-
-        private static Duration offAsZero(Duration time) {
-            return time.equals(Duration.ofMillis(-1)) || time.equals(Duration.ofSeconds(-1)) ? Duration.ZERO : time;
-        }
-
-        private Builder copy() {
-            return new Builder()
-                    .maximumPoolSize(maximumPoolSize)
-                    .connectionTimeout(connectionTimeout)
-                    .minimumIdle(minimumIdle)
-                    .maxLifetime(maxLifetime)
-                    .maxLifetimeJitter(maxLifetimeJitter)
-                    .maxUses(maxUses)
-                    .idleTimeout(idleTimeout)
-                    .heartbeat(heartbeat)
-                    .aliveBypassWindow(aliveBypassWindow)
-                    .keepaliveTime(keepaliveTime)
-                    .housekeepingInterval(housekeepingInterval)
-                    .leakTimeout(leakTimeout)
-                    .validationTimeout(validationTimeout)
-                    .createTimeout(createTimeout)
-                    .maxWaiters(maxWaiters);
+        private Builder set(Option option, Object value) {
+            Objects.requireNonNull(value, option.label);
+            values.put(
+                    option,
+                    option.range == Range.POSITIVE_OR_OFF ? MINUS_ONE_AS_ZERO.getOrDefault(value, value) : value);
+            return this;
         }
     }
 }

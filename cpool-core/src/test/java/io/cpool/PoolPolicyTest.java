@@ -10,11 +10,19 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.cpool.fixture.FakeTime;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PoolPolicyTest {
@@ -104,7 +112,99 @@ class PoolPolicyTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(with(option, value)::build)
                 .withMessageStartingWith(option + " is " + value + ",")
-                .withMessageContaining(allowed);
+                .withMessageContaining(allowed)
+                .isInstanceOfSatisfying(InvalidOptionException.class, e -> {
+                    assertThat(e.option()).isEqualTo(option);
+                    assertThat(e).hasMessageEndingWith(", but must be " + e.allowed());
+                });
+    }
+
+    @Test
+    void theTableTheGettersAndTheBuilderHaveTheSameOptions() {
+        assertThat(namesOf(PoolPolicy.class, 0))
+                .filteredOn(name -> !Set.of("defaults", "builder", "toBuilder", "toString", "hashCode")
+                        .contains(name))
+                .as("getters")
+                .containsExactlyInAnyOrderElementsOf(options());
+        assertThat(namesOf(PoolPolicy.Builder.class, 1))
+                .as("builder methods")
+                .containsExactlyInAnyOrderElementsOf(options());
+    }
+
+    /** Catches a getter or a builder method that was copied from another option's and still names that one. */
+    @ParameterizedTest
+    @MethodSource("options")
+    void anOptionChangesItselfAlone(String option) throws Exception {
+        Method getter = PoolPolicy.class.getMethod(option);
+        Object other = anotherValue(getter.invoke(PoolPolicy.defaults()));
+        var builder = PoolPolicy.builder();
+        PoolPolicy.Builder.class.getMethod(option, getter.getReturnType()).invoke(builder, other);
+        PoolPolicy policy = builder.build();
+
+        for (String each : options()) {
+            assertThat(read(policy, each))
+                    .as(each)
+                    .isEqualTo(each.equals(option) ? other.toString() : read(PoolPolicy.defaults(), each));
+        }
+        assertThat(policy.toString()).contains(option + "=" + other);
+        assertThat(policy.toBuilder().build()).isEqualTo(policy).isNotEqualTo(PoolPolicy.defaults());
+    }
+
+    @Test
+    void theManualHasARowForEachOptionWithItsDefault() throws Exception {
+        String manual = Files.readString(Path.of("../docs/policy.md"));
+        String table = manual.substring(manual.indexOf("## Options"), manual.indexOf("## Ordering"));
+        Map<String, String> rows = Pattern.compile("(?m)^\\| `(\\w+)`[ *]*\\| `?(.+?)`? \\|")
+                .matcher(table)
+                .results()
+                .collect(Collectors.toMap(row -> row.group(1), row -> row.group(2)));
+
+        assertThat(rows).containsOnlyKeys(options());
+        for (String option : options()) {
+            Object value = PoolPolicy.class.getMethod(option).invoke(PoolPolicy.defaults());
+            assertThat(rows.get(option)).as(option).isIn(spellings(value));
+        }
+    }
+
+    static List<String> options() {
+        return Pattern.compile("(\\w+)=")
+                .matcher(PoolPolicy.defaults().toString())
+                .results()
+                .map(option -> option.group(1))
+                .toList();
+    }
+
+    private static List<String> namesOf(Class<?> type, int parameters) {
+        return Arrays.stream(type.getMethods())
+                .filter(method -> method.getDeclaringClass() == type && method.getParameterCount() == parameters)
+                .map(Method::getName)
+                .toList();
+    }
+
+    private static Object anotherValue(Object value) {
+        if (value instanceof Enum<?> constant) {
+            return Arrays.stream(constant.getDeclaringClass().getEnumConstants())
+                    .filter(other -> other != constant)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        return switch (value.getClass().getSimpleName()) {
+            case "Integer" -> (int) value + 1;
+            case "Double" -> (double) value + 0.25;
+            case "Boolean" -> !(boolean) value;
+            default -> ((Duration) value).plusSeconds(1);
+        };
+    }
+
+    private static List<String> spellings(Object value) {
+        if (value instanceof Duration time && !time.isZero()) {
+            long millis = time.toMillis();
+            return List.of(
+                    millis % 60_000 == 0
+                            ? time.toMinutes() + " min"
+                            : millis % 1000 == 0 ? time.toSeconds() + " s" : millis + " ms");
+        }
+        return value.equals(0) || value.equals(ZERO) ? List.of("0", "off") : List.of(value.toString());
     }
 
     @Test
