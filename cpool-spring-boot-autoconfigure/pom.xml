@@ -13,6 +13,10 @@
   <name>cpool Spring Boot auto-configuration</name>
   <description>Properties, pool beans, health, metrics and the endpoint</description>
 
+  <properties>
+    <policy-properties>${project.build.directory}/generated-sources/policy</policy-properties>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.cpool</groupId>
@@ -86,10 +90,69 @@
       <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-policy-properties</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>src/build/java/GeneratePolicyProperties.java</argument>
+                <argument>../cpool-core/src/main/java/io/cpool/PoolPolicy.java</argument>
+                <argument>${policy-properties}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>policy-properties</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${policy-properties}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- So that the linter sees the generator. -->
+            <id>generator</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/build/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

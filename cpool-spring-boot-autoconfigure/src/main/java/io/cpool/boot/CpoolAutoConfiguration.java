@@ -1,5 +1,17 @@
 package io.cpool.boot;
 
+import io.cpool.boot.actuate.CpoolEndpoint;
+import io.cpool.boot.actuate.CpoolHealthIndicator;
+import io.cpool.boot.actuate.HealthChecks;
+import io.cpool.boot.aot.CpoolRuntimeHints;
+import io.cpool.boot.properties.OnCpoolEnabled;
+import io.cpool.boot.properties.PropertyIndex;
+import io.cpool.boot.registry.PoolFactory;
+import io.cpool.boot.registry.PoolLifecycle;
+import io.cpool.boot.registry.PoolRegistrar;
+import io.cpool.boot.registry.PoolRegistry;
+import io.cpool.boot.registry.PoolShutdown;
+import io.cpool.boot.registry.UnreadPropertyCheck;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -25,7 +37,7 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration
 @AutoConfigureOrder(Ordered.LOWEST_PRECEDENCE)
 @Conditional(OnCpoolEnabled.class)
-@Import(PoolRegistrar.class)
+@Import({PropertyIndex.class, PoolRegistrar.class})
 @ImportRuntimeHints(CpoolRuntimeHints.class)
 public final class CpoolAutoConfiguration {
 
@@ -47,18 +59,24 @@ public final class CpoolAutoConfiguration {
     }
 
     @Bean(PoolFactory.BEAN)
-    PoolFactory cpoolPoolFactory(Environment environment, ConfigurableListableBeanFactory beans) {
-        return new PoolFactory(environment, beans);
+    PoolFactory cpoolPoolFactory(PropertyIndex properties, ConfigurableListableBeanFactory beans) {
+        return new PoolFactory(properties, beans);
     }
 
     @Bean
-    Pools cpoolPools(ConfigurableListableBeanFactory beans, Environment environment) {
-        return new Pools(beans, environment);
+    PoolRegistry cpoolPools(ConfigurableListableBeanFactory beans) {
+        return new PoolRegistry(beans);
     }
 
     @Bean
-    PoolLifecycle cpoolLifecycle(Pools pools, ConfigurableApplicationContext context) {
-        return new PoolLifecycle(pools, context);
+    UnreadPropertyCheck cpoolUnreadPropertyCheck(
+            PoolRegistry pools, PropertyIndex properties, ConfigurableListableBeanFactory beans) {
+        return new UnreadPropertyCheck(pools, properties, beans);
+    }
+
+    @Bean
+    PoolLifecycle cpoolLifecycle(PoolRegistry pools, PropertyIndex properties, ConfigurableApplicationContext context) {
+        return new PoolLifecycle(pools, properties, context);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -66,10 +84,15 @@ public final class CpoolAutoConfiguration {
     static class HealthConfiguration {
 
         @Bean
+        HealthChecks cpoolHealthChecks(PoolRegistry pools) {
+            return new HealthChecks(pools::all);
+        }
+
+        @Bean
         @ConditionalOnEnabledHealthIndicator("cpool")
         @ConditionalOnMissingBean(name = {"cpoolHealthIndicator", "cpoolHealthContributor"})
-        CpoolHealthIndicator cpoolHealthIndicator(Pools pools) {
-            return new CpoolHealthIndicator(pools);
+        CpoolHealthIndicator cpoolHealthIndicator(HealthChecks checks) {
+            return new CpoolHealthIndicator(checks);
         }
     }
 
@@ -78,7 +101,7 @@ public final class CpoolAutoConfiguration {
     static class MetricsConfiguration {
 
         @Bean
-        MeterBinder cpoolMetrics(Pools pools) {
+        MeterBinder cpoolMetrics(PoolRegistry pools) {
             return registry ->
                     pools.all().forEach(managed -> new PoolMetrics(managed.pool(), managed.name()).bindTo(registry));
         }
@@ -90,7 +113,7 @@ public final class CpoolAutoConfiguration {
 
         @Bean
         @ConditionalOnAvailableEndpoint
-        CpoolEndpoint cpoolEndpoint(Pools pools) {
+        CpoolEndpoint cpoolEndpoint(PoolRegistry pools) {
             return new CpoolEndpoint(pools);
         }
     }

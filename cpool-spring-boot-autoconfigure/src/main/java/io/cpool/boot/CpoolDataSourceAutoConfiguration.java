@@ -1,10 +1,12 @@
 package io.cpool.boot;
 
+import io.cpool.boot.actuate.DbHealthPostProcessor;
+import io.cpool.boot.aot.CpoolRuntimeHints;
+import io.cpool.boot.datasource.DataSourcePostProcessor;
+import io.cpool.boot.datasource.PoolMetadata;
+import io.cpool.boot.properties.OnCpoolEnabled;
+import io.cpool.boot.properties.PropertyIndex;
 import io.cpool.jdbc.CpoolDataSource;
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.MemberCategory;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.health.contributor.HealthContributor;
@@ -13,6 +15,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 
 /**
@@ -22,14 +25,15 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @AutoConfiguration(
         beforeName = "org.springframework.boot.jdbc.autoconfigure.metrics.DataSourcePoolMetricsAutoConfiguration")
 @Conditional(OnCpoolEnabled.class)
-@ImportRuntimeHints({CpoolDataSourceAutoConfiguration.Hints.class, CpoolRuntimeHints.class})
+@Import(PropertyIndex.class)
+@ImportRuntimeHints(CpoolRuntimeHints.class)
 public final class CpoolDataSourceAutoConfiguration {
 
     CpoolDataSourceAutoConfiguration() {}
 
     @Bean
-    static DataSources cpoolDataSources(ConfigurableApplicationContext context) {
-        return new DataSources(context.getBeanFactory(), context.getEnvironment());
+    static DataSourcePostProcessor cpoolDataSources(ConfigurableApplicationContext context) {
+        return new DataSourcePostProcessor(context.getBeanFactory(), context.getEnvironment());
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -51,19 +55,6 @@ public final class CpoolDataSourceAutoConfiguration {
         @Bean
         static DbHealthPostProcessor cpoolDbHealth(ConfigurableApplicationContext context) {
             return new DbHealthPostProcessor(context.getBeanFactory());
-        }
-    }
-
-    /** Boot's DataSourceBuilder reaches the constructor and the bean properties by reflection. */
-    static final class Hints implements RuntimeHintsRegistrar {
-
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            hints.reflection()
-                    .registerType(
-                            CpoolDataSource.class,
-                            MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS,
-                            MemberCategory.INVOKE_PUBLIC_METHODS);
         }
     }
 }

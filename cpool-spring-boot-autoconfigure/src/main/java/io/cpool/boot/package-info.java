@@ -1,4 +1,4 @@
-/** Spring Boot auto-configuration: a pool for each adapter bean, with health, metrics and an endpoint. */
+/** The auto-configurations, and the types that applications use. The packages below this one are not API. */
 @NullMarked
 package io.cpool.boot;
 

@@ -3,6 +3,7 @@ package io.cpool.boot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.ConnectionPool;
+import io.cpool.boot.testing.Fixtures;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

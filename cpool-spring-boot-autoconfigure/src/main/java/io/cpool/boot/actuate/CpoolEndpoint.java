@@ -1,0 +1,91 @@
+package io.cpool.boot.actuate;
+
+import io.cpool.ConnectionPool;
+import io.cpool.PoolPolicy;
+import io.cpool.boot.registry.ManagedPool;
+import io.cpool.boot.registry.PoolRegistry;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+
+/** {@code /actuator/cpool}. It knows nothing of adapters, so it cannot show their secrets. */
+@Endpoint(id = "cpool", defaultAccess = Access.READ_ONLY)
+public final class CpoolEndpoint {
+    private final PoolRegistry pools;
+
+    public CpoolEndpoint(PoolRegistry pools) {
+        this.pools = pools;
+    }
+
+    @ReadOperation
+    public Map<String, Object> pools() {
+        Map<String, Object> byName = new LinkedHashMap<>();
+        pools.all().forEach(managed -> byName.put(managed.name(), describe(managed.pool())));
+        return Map.of("pools", byName);
+    }
+
+    @ReadOperation
+    public @Nullable Map<String, Object> pool(@Selector String name) {
+        ManagedPool managed = pools.find(name);
+        if (managed == null) {
+            return null;
+        }
+        Map<String, Object> view = describe(managed.pool());
+        view.put("connections", PoolViews.of(managed.pool().snapshot()));
+        return view;
+    }
+
+    /** Synchronized, or two resizes would each write back the other's old value. */
+    @WriteOperation
+    public synchronized WebEndpointResponse<Map<String, Object>> resize(
+            @Selector String name, @Nullable Integer maximumPoolSize, @Nullable Integer minimumIdle) {
+        if (maximumPoolSize == null && minimumIdle == null) {
+            return refusal("Give maximumPoolSize, minimumIdle or both");
+        }
+        return change(name, pool -> {
+            PoolPolicy now = pool.policy();
+            pool.reconfigure(now.toBuilder()
+                    .maximumPoolSize(maximumPoolSize == null ? now.maximumPoolSize() : maximumPoolSize)
+                    .minimumIdle(minimumIdle == null ? now.minimumIdle() : minimumIdle)
+                    .build());
+        });
+    }
+
+    /** Actuator makes paths from selectors alone, so the word "rotate" is one. */
+    @WriteOperation
+    public WebEndpointResponse<Map<String, Object>> rotate(@Selector String name, @Selector String action) {
+        return action.equals("rotate") ? change(name, ConnectionPool::rotate) : refusal("The only action is rotate");
+    }
+
+    private WebEndpointResponse<Map<String, Object>> change(String name, Consumer<ConnectionPool<?>> change) {
+        ManagedPool managed = pools.find(name);
+        if (managed == null) {
+            return refusal("No pool has that name");
+        }
+        try {
+            change.accept(managed.pool());
+        } catch (IllegalArgumentException e) {
+            return refusal(String.valueOf(e.getMessage()));
+        }
+        return new WebEndpointResponse<>(describe(managed.pool()));
+    }
+
+    private static Map<String, Object> describe(ConnectionPool<?> pool) {
+        Map<String, Object> view = new LinkedHashMap<>();
+        view.put("policy", PoolViews.of(pool.policy()));
+        view.put("stats", PoolViews.of(pool.stats()));
+        return view;
+    }
+
+    /** Not an exception, whose reason Boot leaves out of the response by default. */
+    private static WebEndpointResponse<Map<String, Object>> refusal(String reason) {
+        return new WebEndpointResponse<>(Map.of("error", reason), WebEndpointResponse.STATUS_BAD_REQUEST);
+    }
+}

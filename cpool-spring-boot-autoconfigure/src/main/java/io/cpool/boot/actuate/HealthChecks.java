@@ -1,0 +1,80 @@
+package io.cpool.boot.actuate;
+
+import io.cpool.ConnectionPool;
+import io.cpool.boot.registry.ManagedPool;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checks behind all of cpool's indicators. Actuator asks indicators one after another, so a silent server would
+ * cost the time limit once for {@code cpool} and again for each part of {@code db}. Hence a running check is shared,
+ * and a failure stands for as long again as it took to find. A success is never used twice.
+ */
+public final class HealthChecks {
+    static final Duration TIMEOUT = Duration.ofMillis(1500);
+
+    /** How long one pool's check runs alone. A healthy request then probes no pool that it does not ask about. */
+    private static final long HEAD_START_MILLIS = 100;
+
+    private final Supplier<List<ManagedPool>> pools;
+    private final Map<ConnectionPool<?>, CompletableFuture<Result>> checks = new HashMap<>();
+
+    private record Result(@Nullable String failure, long expiresAt) {}
+
+    public HealthChecks(Supplier<List<ManagedPool>> pools) {
+        this.pools = pools;
+    }
+
+    /** Checks all pools at once, and returns why each failed, or null for one that did not. */
+    Map<ManagedPool, @Nullable String> failures() {
+        Map<ManagedPool, CompletableFuture<Result>> running = new LinkedHashMap<>();
+        pools.get().forEach(managed -> running.put(managed, check(managed.pool())));
+        Map<ManagedPool, @Nullable String> failures = new LinkedHashMap<>();
+        running.forEach((managed, check) -> failures.put(managed, check.join().failure()));
+        return failures;
+    }
+
+    /** Returns why the pool's check failed, or null. If it is slow the others start too, for the indicators to come. */
+    @Nullable
+    String failure(ConnectionPool<?> pool) {
+        CompletableFuture<Result> check = check(pool);
+        if (!check.thenApply(result -> true)
+                .completeOnTimeout(false, HEAD_START_MILLIS, TimeUnit.MILLISECONDS)
+                .join()) {
+            for (ManagedPool other : pools.get()) {
+                if (other.pool() != pool) {
+                    var unused = check(other.pool());
+                }
+            }
+        }
+        return check.join().failure();
+    }
+
+    private synchronized CompletableFuture<Result> check(ConnectionPool<?> pool) {
+        checks.values()
+                .removeIf(check ->
+                        check.isDone() && System.nanoTime() - check.join().expiresAt() >= 0);
+        return checks.computeIfAbsent(pool, HealthChecks::begin);
+    }
+
+    private static CompletableFuture<Result> begin(ConnectionPool<?> pool) {
+        long start = System.nanoTime();
+        return pool.check(TIMEOUT).handle((answered, e) -> {
+            if (e == null) {
+                return new Result(null, start);
+            }
+            // The pool's own message has the cause with credentials masked; the driver's might not.
+            Throwable failure = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+            long now = System.nanoTime();
+            return new Result(String.valueOf(failure.getMessage()), now + (now - start));
+        });
+    }
+}

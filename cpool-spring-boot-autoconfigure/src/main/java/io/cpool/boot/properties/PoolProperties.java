@@ -1,0 +1,19 @@
+package io.cpool.boot.properties;
+
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.Binder;
+
+/** {@code cpool.pools.<name>.*}. Each record in it is a group of options, which {@link Options} finds by itself. */
+public final class PoolProperties extends InheritedProperties {
+
+    @NestedConfigurationProperty
+    private JdbcProperties jdbc = new Binder().bindOrCreate("jdbc", JdbcProperties.class);
+
+    public JdbcProperties getJdbc() {
+        return jdbc;
+    }
+
+    public void setJdbc(JdbcProperties jdbc) {
+        this.jdbc = jdbc;
+    }
+}

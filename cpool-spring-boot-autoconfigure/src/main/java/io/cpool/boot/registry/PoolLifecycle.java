@@ -1,0 +1,73 @@
+package io.cpool.boot.registry;
+
+import io.cpool.ConnectionPool;
+import io.cpool.PoolException;
+import io.cpool.boot.properties.CpoolConfigurationException;
+import io.cpool.boot.properties.PropertyIndex;
+import java.util.concurrent.CompletionException;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+
+/** Warms the pools when the context starts, and suspends them when it stops for a checkpoint or a pause. */
+public final class PoolLifecycle implements SmartLifecycle {
+    private final PoolRegistry pools;
+    private final PropertyIndex properties;
+    private final ConfigurableApplicationContext context;
+    private volatile boolean running;
+    private volatile boolean startedBefore;
+
+    public PoolLifecycle(PoolRegistry pools, PropertyIndex properties, ConfigurableApplicationContext context) {
+        this.pools = pools;
+        this.properties = properties;
+        this.context = context;
+    }
+
+    @Override
+    public void start() {
+        pools.all().forEach(managed -> managed.pool().start());
+        if (!startedBefore) {
+            for (ManagedPool managed : pools.all()) {
+                if (properties.lifecycleOf(managed.name()).isFailFast()) {
+                    connect(managed.pool());
+                }
+            }
+        }
+        startedBefore = true;
+        running = true;
+    }
+
+    private static void connect(ConnectionPool<?> pool) {
+        try {
+            pool.init();
+            // With minimum-idle 0, init() opens nothing.
+            pool.check(pool.policy().connectionTimeout()).join();
+        } catch (PoolException | CompletionException e) {
+            Throwable failure = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+            throw new CpoolConfigurationException(
+                    "fail-fast is on, and pool '%s' cannot connect: %s".formatted(pool.name(), failure.getMessage()),
+                    "Start the server or correct the pool's settings, or set cpool.pools.%s.fail-fast=false."
+                            .formatted(pool.name()),
+                    failure);
+        }
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        // On the way to shutdown the connections stay warm, for @PreDestroy methods.
+        if (!context.isClosed()) {
+            pools.all().forEach(managed -> managed.pool().suspend());
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Starts before and stops after whatever may borrow: the web server, listeners, scheduled tasks. */
+    @Override
+    public int getPhase() {
+        return Integer.MIN_VALUE;
+    }
+}

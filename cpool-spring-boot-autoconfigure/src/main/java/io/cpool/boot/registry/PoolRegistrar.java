@@ -1,0 +1,196 @@
+package io.cpool.boot.registry;
+
+import io.cpool.ConnectionFactory;
+import io.cpool.ConnectionPool;
+import io.cpool.boot.properties.CpoolConfigurationException;
+import io.cpool.boot.properties.Names;
+import io.cpool.boot.properties.PoolSection;
+import io.cpool.boot.properties.PropertyIndex;
+import java.lang.reflect.WildcardType;
+import java.sql.Connection;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.RuntimeBeanReference;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.Conventions;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+
+/**
+ * Defines a pool bean for each adapter bean and each {@code jdbc.url}. It runs twice: as a registrar, so that
+ * {@code @ConditionalOnBean} sees the pools, and as a post-processor, for adapters that are declared later.
+ */
+public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanDefinitionRegistryPostProcessor {
+    static final String POOL = "Pool";
+    private static final String JDBC_ADAPTER = "JdbcAdapter";
+
+    private final Environment environment;
+
+    public PoolRegistrar(Environment environment) {
+        this.environment = environment;
+    }
+
+    @Override
+    public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+        postProcessBeanDefinitionRegistry(registry);
+    }
+
+    @Override
+    public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
+        var beans = (ConfigurableListableBeanFactory) registry;
+        // For the names alone. The bean reads later, when a test container has added its address and password.
+        var properties = new PropertyIndex(environment);
+        List<String> adapters = adapters(beans, properties);
+        for (PoolSection section : properties.sections()) {
+            if (section.declaresJdbcPool()) {
+                registerJdbcPool(beans, section, adapters);
+                DataSourceRegistrar.register(beans, section);
+            }
+        }
+        for (String adapter : adapters) {
+            if (!hasPoolBean(beans, adapter)) {
+                ResolvableType connection = connectionType(beans, adapter);
+                if (!hasPoolOfType(beans, connection, adapters, properties)) {
+                    registerPool(beans, adapter, adapter, connection);
+                }
+            }
+        }
+    }
+
+    /** Returns the names of the application's own adapter beans. */
+    static List<String> adapters(ConfigurableListableBeanFactory beans, PropertyIndex properties) {
+        return namesOf(beans, ConnectionFactory.class).stream()
+                .filter(bean -> !isOfJdbcPool(bean, JDBC_ADAPTER, properties))
+                .toList();
+    }
+
+    private static List<String> namesOf(ConfigurableListableBeanFactory beans, Class<?> type) {
+        return Arrays.stream(beans.getBeanNamesForType(type, true, false))
+                .filter(name -> !ScopedProxyUtils.isScopedTarget(name))
+                .toList();
+    }
+
+    private static boolean isOfJdbcPool(String bean, String suffix, PropertyIndex properties) {
+        return properties.sections().stream()
+                .anyMatch(section -> section.declaresJdbcPool() && bean.equals(section.name() + suffix));
+    }
+
+    private static void registerJdbcPool(
+            ConfigurableListableBeanFactory beans, PoolSection section, List<String> adapters) {
+        String name = section.name();
+        if (adapters.stream().anyMatch(adapter -> Names.same(adapter, name))) {
+            throw new CpoolConfigurationException(
+                    section.properties().get("jdbc.url") + " declares a pool, but an adapter bean has that name too.",
+                    "Remove the jdbc keys to pool the bean, or rename one of the two.");
+        }
+        if (beans.containsLocalBean(name + JDBC_ADAPTER)) {
+            return;
+        }
+        ((BeanDefinitionRegistry) beans).registerBeanDefinition(name + JDBC_ADAPTER, definition("jdbcAdapter", name));
+        if (!hasPoolBean(beans, name)) {
+            registerPool(beans, name, name + JDBC_ADAPTER, ResolvableType.forClass(Connection.class));
+            String javaName = Conventions.attributeNameToPropertyName(name) + POOL;
+            if (!beans.containsLocalBean(javaName)) {
+                beans.registerAlias(name + POOL, javaName);
+            }
+        }
+    }
+
+    private static void registerPool(
+            ConfigurableListableBeanFactory beans, String name, String adapter, ResolvableType connection) {
+        RootBeanDefinition pool = definition("pool", name);
+        pool.getConstructorArgumentValues().addIndexedArgumentValue(2, new RuntimeBeanReference(adapter));
+        pool.setTargetType(ResolvableType.forClassWithGenerics(ConnectionPool.class, connection));
+        if (beans.containsBeanDefinition(adapter)) {
+            BeanDefinition source = beans.getBeanDefinition(adapter);
+            pool.setPrimary(source.isPrimary());
+            pool.setFallback(source.isFallback());
+        }
+        ((BeanDefinitionRegistry) beans).registerBeanDefinition(name + POOL, pool);
+    }
+
+    /** A static factory method, bean references and an explicit qualifier: other forms do not survive AOT. */
+    private static RootBeanDefinition definition(String factoryMethod, String name) {
+        var definition = new RootBeanDefinition(PoolFactory.class);
+        definition.setFactoryMethodName(factoryMethod);
+        definition
+                .getConstructorArgumentValues()
+                .addIndexedArgumentValue(0, new RuntimeBeanReference(PoolFactory.BEAN));
+        definition.getConstructorArgumentValues().addIndexedArgumentValue(1, name);
+        definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, name));
+        definition.setDestroyMethodName(RootBeanDefinition.INFER_METHOD);
+        return definition;
+    }
+
+    private static boolean hasPoolBean(ConfigurableListableBeanFactory beans, String name) {
+        String bean = name + POOL;
+        if (!beans.containsLocalBean(bean)) {
+            return false;
+        }
+        Class<?> type = beans.getType(bean, false);
+        if (type != null && !type.isAssignableFrom(ConnectionPool.class)) {
+            throw new CpoolConfigurationException(
+                    "Pool '%s' needs the bean name '%s', which a %s has.".formatted(name, bean, type.getName()),
+                    "Rename that bean or the pool.");
+        }
+        return true;
+    }
+
+    /** A pool bean of any name stands in for an adapter's pool if no other adapter could be behind it. */
+    private static boolean hasPoolOfType(
+            ConfigurableListableBeanFactory beans,
+            ResolvableType connection,
+            List<String> adapters,
+            PropertyIndex properties) {
+        return adapters.stream()
+                                .filter(adapter -> holds(typeOf(beans, adapter, ConnectionFactory.class), connection))
+                                .count()
+                        == 1
+                && namesOf(beans, ConnectionPool.class).stream()
+                        .filter(pool -> !isOfJdbcPool(pool, POOL, properties))
+                        .anyMatch(pool -> holds(typeOf(beans, pool, ConnectionPool.class), connection));
+    }
+
+    private static boolean holds(ResolvableType container, ResolvableType connection) {
+        return container.getGeneric().toString().equals(connection.toString());
+    }
+
+    private static ResolvableType connectionType(ConfigurableListableBeanFactory beans, String adapter) {
+        ResolvableType type = typeOf(beans, adapter, ConnectionFactory.class);
+        if (!type.hasResolvableGenerics() || type.getGeneric().getType() instanceof WildcardType) {
+            throw new CpoolConfigurationException(
+                    ("Adapter bean '%s' is a raw or wildcard ConnectionFactory, so its pool would be injected for any"
+                                    + " type of connection.")
+                            .formatted(adapter),
+                    "Declare the bean with the type that it pools, as in ConnectionFactory<Socket>.");
+        }
+        return type.getGeneric();
+    }
+
+    private static ResolvableType typeOf(ConfigurableListableBeanFactory beans, String bean, Class<?> as) {
+        Class<?> predicted = beans.getType(bean, false); // Also resolves a factory method's generic return type.
+        String scoped = ScopedProxyUtils.getTargetBeanName(bean);
+        if (beans.containsBeanDefinition(scoped)) {
+            return typeOf(beans, scoped, as);
+        }
+        if (beans.containsBeanDefinition(bean)) {
+            ResolvableType declared = beans.getMergedBeanDefinition(bean).getResolvableType();
+            ResolvableType product = declared.as(FactoryBean.class).getGeneric();
+            ResolvableType type = (product.equals(ResolvableType.NONE) ? declared : product).as(as);
+            if (type.hasResolvableGenerics()) {
+                return type;
+            }
+        }
+        return ResolvableType.forClass(predicted).as(as);
+    }
+}

@@ -1,0 +1,74 @@
+package io.cpool.boot.registry;
+
+import io.cpool.boot.properties.PropertyIndex;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextClosedEvent;
+
+/** Drains each pool after the beans that may borrow from it are destroyed, and before its adapter is. */
+public final class PoolShutdown implements DestructionAwareBeanPostProcessor, ApplicationListener<ContextClosedEvent> {
+    private final ConfigurableApplicationContext context;
+    private final Map<String, Runnable> drains = new ConcurrentHashMap<>();
+
+    public PoolShutdown(ConfigurableApplicationContext context) {
+        this.context = context;
+    }
+
+    @Override
+    public void onApplicationEvent(ContextClosedEvent event) {
+        if (event.getApplicationContext() != context) {
+            return;
+        }
+        ConfigurableListableBeanFactory beans = context.getBeanFactory();
+        PropertyIndex properties = beans.getBean(PropertyIndex.class);
+        Set<String> needed = new HashSet<>();
+        for (ManagedPool managed : beans.getBean(PoolRegistry.class).all()) {
+            // destroyMethod = "" is how a bean says that somebody else closes it.
+            if (beans.containsBeanDefinition(managed.bean())
+                    && !"".equals(beans.getBeanDefinition(managed.bean()).getDestroyMethodName())) {
+                Duration timeout = properties.lifecycleOf(managed.name()).getShutdownTimeout();
+                drains.put(managed.bean(), () -> managed.drain().accept(timeout));
+                collect(beans, managed.bean(), needed);
+            }
+        }
+        // Spring knows nothing of a bean that got its pool from an ObjectProvider, and might destroy it too late.
+        for (String bean : beans.getSingletonNames()) {
+            if (!needed.contains(bean)) {
+                drains.keySet().forEach(pool -> beans.registerDependentBean(pool, bean));
+            }
+        }
+    }
+
+    private static void collect(ConfigurableListableBeanFactory beans, String bean, Set<String> needed) {
+        if (needed.add(bean)) {
+            for (String dependency : beans.getDependenciesForBean(bean)) {
+                collect(beans, dependency, needed);
+            }
+        }
+    }
+
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
+    @Override
+    public boolean requiresDestruction(Object bean) {
+        return bean instanceof AutoCloseable;
+    }
+
+    @Override
+    public void postProcessBeforeDestruction(Object bean, String beanName) {
+        Runnable drain = drains.remove(beanName);
+        if (drain != null) {
+            drain.run();
+        }
+    }
+}

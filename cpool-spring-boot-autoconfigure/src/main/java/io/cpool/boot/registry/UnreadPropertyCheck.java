@@ -1,0 +1,81 @@
+package io.cpool.boot.registry;
+
+import io.cpool.ConnectionPool;
+import io.cpool.boot.properties.CpoolConfigurationException;
+import io.cpool.boot.properties.Names;
+import io.cpool.boot.properties.Options;
+import io.cpool.boot.properties.PoolSection;
+import io.cpool.boot.properties.Property;
+import io.cpool.boot.properties.PropertyIndex;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/** Once all pools exist, refuses or warns of each property that none of them will read. */
+public final class UnreadPropertyCheck implements SmartInitializingSingleton {
+    private static final Logger log = LoggerFactory.getLogger(UnreadPropertyCheck.class);
+
+    private final PoolRegistry pools;
+    private final PropertyIndex properties;
+    private final ConfigurableListableBeanFactory beans;
+
+    public UnreadPropertyCheck(PoolRegistry pools, PropertyIndex properties, ConfigurableListableBeanFactory beans) {
+        this.pools = pools;
+        this.properties = properties;
+        this.beans = beans;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        List<String> adapters = PoolRegistrar.adapters(beans, properties);
+        Set<String> names = new TreeSet<>(adapters);
+        pools.all().forEach(pool -> names.add(pool.name()));
+        beans.getBeanProvider(PoolSource.class).forEach(source -> names.addAll(source.otherNames()));
+        for (PoolSection section : properties.sections()) {
+            if (!section.declaresJdbcPool() && !section.properties().isEmpty()) {
+                check(section, adapters, names);
+            }
+            if (!section.forBuilding().isEmpty() && !isBuiltFromProperties(section.name())) {
+                log.warn(
+                        "Pool '{}' is not built by the starter, so {} has no effect",
+                        section.name(),
+                        section.forBuilding());
+            }
+        }
+        for (Property property : properties.ignored()) {
+            if (!property.key().matches("(?i).*\\.(service|port)(\\..*)?")) { // Kubernetes' own variables
+                log.warn("{} is not an option of cpool, and is ignored", property);
+            }
+        }
+    }
+
+    /** A pool that is no bean itself comes from a {@link PoolSource}, which applies the properties. */
+    private boolean isBuiltFromProperties(String name) {
+        return beans.getBean(PoolFactory.class).built(name)
+                || pools.all().stream()
+                        .filter(pool -> Names.same(pool.name(), name))
+                        .anyMatch(pool -> !beans.containsBean(pool.bean())
+                                || !beans.isTypeMatch(pool.bean(), ConnectionPool.class));
+    }
+
+    private static void check(PoolSection section, List<String> adapters, Set<String> names) {
+        String name = section.name();
+        if (names.stream().noneMatch(known -> Names.same(known, name))) {
+            throw new CpoolConfigurationException(
+                    "%s is for a pool named '%s', but there is no such adapter or pool. Those that exist: %s."
+                            .formatted(section.properties().values().iterator().next(), name, names),
+                    "Correct the name, declare a ConnectionFactory bean with it, or set cpool.pools.%s.jdbc.url."
+                            .formatted(name));
+        }
+        List<Property> jdbc = section.select(Options::isJdbc);
+        if (!jdbc.isEmpty() && adapters.stream().anyMatch(adapter -> Names.same(adapter, name))) {
+            throw new CpoolConfigurationException(
+                    "%s has no effect, because pool '%s' comes from an adapter bean.".formatted(jdbc.get(0), name),
+                    "Remove the property, and set it on the adapter.");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.cpool.boot.aot;
+
+import static io.cpool.boot.testing.JdbcFixtures.mainPool;
+import static io.cpool.boot.testing.JdbcFixtures.urlOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.cpool.ConnectionPool;
+import io.cpool.PoolException;
+import io.cpool.boot.testing.JdbcFixtures;
+import java.sql.Connection;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The application of {@link DataSourceAotTest}. It exits normally only if its DataSources work. */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+public class AotApplication {
+
+    record Injected(DataSource main, DataSource orders) {}
+
+    @Bean
+    Injected injected(DataSource main, @Qualifier("orders") DataSource orders) {
+        return new Injected(main, orders);
+    }
+
+    public static void main(String[] args) throws Exception {
+        ConnectionPool<Connection> pool;
+        try (var context = SpringApplication.run(AotApplication.class, args)) {
+            pool = mainPool(context);
+            assertThat(pool.policy().maximumPoolSize()).isOne();
+            assertThat(urlOf(context.getBean(Injected.class).main())).isEqualTo("jdbc:h2:mem:main");
+            assertThat(urlOf(context.getBean(Injected.class).orders())).isEqualTo("jdbc:h2:mem:orders");
+            var health = JdbcFixtures.health(context);
+            assertThat(health.get("cpool").getDetails()).containsOnlyKeys("dataSource", "orders");
+            assertThat(health.get("db/dataSource").getDetails()).containsOnlyKeys("database");
+        }
+        assertThatThrownBy(pool::borrow).isInstanceOf(PoolException.class);
+    }
+}
