@@ -153,7 +153,7 @@ class PoolPolicyTest {
     @Test
     void theManualHasARowForEachOptionWithItsDefault() throws Exception {
         String manual = Files.readString(Path.of("../docs/policy.md"));
-        String table = manual.substring(manual.indexOf("## Options"), manual.indexOf("## Ordering"));
+        String table = manual.split("(?m)^## Options", 2)[1].split("(?m)^## ", 2)[0];
         Map<String, String> rows = Pattern.compile("(?m)^\\| `(\\w+)`[ *]*\\| `?(.+?)`? \\|")
                 .matcher(table)
                 .results()
