@@ -208,6 +208,7 @@ class ArchitectureTest {
                         "ConnectionPool$Builder",
                         "ConnectionPool$Function",
                         "Heartbeat",
+                        "InvalidOptionException",
                         "NotReusableException",
                         "PoolEntry",
                         "PoolException",

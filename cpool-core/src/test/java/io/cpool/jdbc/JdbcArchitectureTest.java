@@ -73,6 +73,7 @@ class JdbcArchitectureTest {
                 .resideInAnyPackage(
                         "io.cpool",
                         "io.cpool.internal.text",
+                        "io.cpool.internal.concurrent",
                         API + "..",
                         "java..",
                         "javax.sql",

@@ -166,12 +166,16 @@ public final class Workers implements Executor, PoolScheduler {
         }
     }
 
-    /** Ends the threads. The executors stay usable, because connections still come back after a close. */
+    /** Ends each thread once it is idle. The executors stay usable, because connections still come back after a close. */
     public void stop() {
         stopped = true;
         workers.setKeepAliveTime(1, NANOSECONDS);
         starter.setKeepAliveTime(1, NANOSECONDS);
         timer.setKeepAliveTime(10, MILLISECONDS);
+    }
+
+    /** Gives the threads a moment to end, after {@link #stop}. */
+    public void awaitEnd() {
         long start = System.nanoTime();
         boolean interrupted = Thread.interrupted();
         try {

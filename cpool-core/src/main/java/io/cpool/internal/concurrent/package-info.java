@@ -1,4 +1,4 @@
-/** Time, threads and the pool's lock. Nothing here knows of connections. */
+/** Time, threads and the pool's lock. Nothing here knows of connections, and adapters may share it. */
 @NullMarked
 package io.cpool.internal.concurrent;
 

@@ -46,6 +46,7 @@ public final class Shutdown<T> {
         stopLending();
         pendingCalls.await();
         workers.stop();
+        workers.awaitEnd();
     }
 
     public void drainAndClose(long timeout) {

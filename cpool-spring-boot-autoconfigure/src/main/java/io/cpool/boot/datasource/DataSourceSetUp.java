@@ -73,7 +73,10 @@ final class DataSourceSetUp {
     }
 
     void apply() {
-        PropertyIndex properties = beans.getBean(PropertyIndex.class);
+        // A scoped bean is made again to take up changed properties, as Spring Cloud's refresh scope does.
+        PropertyIndex properties = ScopedProxyUtils.isScopedTarget(bean)
+                ? new PropertyIndex(environment)
+                : beans.getBean(PropertyIndex.class);
         PoolSection own = properties.section(name);
         own.refuseUrl();
         HikariKeys hikari = hikariKeys();

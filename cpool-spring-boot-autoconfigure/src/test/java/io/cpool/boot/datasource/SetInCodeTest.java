@@ -11,6 +11,10 @@ import java.time.Duration;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Scope;
+import org.springframework.context.annotation.ScopedProxyMode;
 
 /** What the application set on a DataSource bean stays, and the properties fill in the rest. */
 class SetInCodeTest {
@@ -71,5 +75,26 @@ class SetInCodeTest {
                 assertThat(held.createStatement().execute("select 1")).isTrue();
             }
         });
+    }
+
+    @Test
+    void aScopedDataSourceTakesThePropertiesOfTheTimeAtWhichItIsMade() {
+        ON_CPOOL.withUserConfiguration(Scoped.class)
+                .withPropertyValues("cpool.maximum-pool-size=3")
+                .run(context -> {
+                    TestPropertyValues.of("cpool.maximum-pool-size=4").applyTo(context);
+
+                    try (var remade = context.getBean("scopedTarget.own", CpoolDataSource.class)) {
+                        assertThat(remade.getPolicy().maximumPoolSize()).isEqualTo(4);
+                    }
+                });
+    }
+
+    static class Scoped {
+        @Bean
+        @Scope(scopeName = "prototype", proxyMode = ScopedProxyMode.INTERFACES)
+        DataSource own() {
+            return h2("scoped");
+        }
     }
 }

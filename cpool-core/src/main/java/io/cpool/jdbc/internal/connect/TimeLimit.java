@@ -1,17 +1,16 @@
 package io.cpool.jdbc.internal.connect;
 
 import io.cpool.NotReusableException;
+import io.cpool.internal.concurrent.Workers;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Puts a time limit on calls to the driver, by making them on another thread. It serves where a network timeout does
@@ -19,19 +18,26 @@ import org.jspecify.annotations.Nullable;
  * thread also keeps a borrower's interrupt away from the driver, where it can close a database file.
  */
 public final class TimeLimit {
-    /** Guarded by this, as is the executor. Threads exist only while a connection does. */
+    private static final Logger LOG = LoggerFactory.getLogger("io.cpool.jdbc");
+
+    /** Guarded by this. Threads exist only while a connection does. */
     private int users;
 
-    private @Nullable ExecutorService executor;
+    private volatile Workers workers = newWorkers();
+
+    private static Workers newWorkers() {
+        return new Workers("jdbc-cleanup", null, e -> LOG.error("A clean-up thread could not be started", e));
+    }
 
     public synchronized void retain() {
-        users++;
+        if (users++ == 0) {
+            workers = newWorkers();
+        }
     }
 
     public synchronized void release() {
-        if (--users == 0 && executor != null) {
-            executor.shutdown();
-            executor = null;
+        if (--users == 0) {
+            workers.stop();
         }
     }
 
@@ -47,7 +53,8 @@ public final class TimeLimit {
     /** Waits through interrupts, and keeps the flag. */
     <R> R call(Callable<R> work, int timeoutMillis) throws SQLException {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
-        Future<R> result = executor().submit(work);
+        FutureTask<R> result = new FutureTask<>(work);
+        workers.execute(result);
         boolean interrupted = false;
         try {
             while (true) {
@@ -69,18 +76,6 @@ public final class TimeLimit {
                 Thread.currentThread().interrupt();
             }
         }
-    }
-
-    private synchronized ExecutorService executor() {
-        if (executor == null) {
-            executor = new ThreadPoolExecutor(
-                    0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-                        Thread thread = new Thread(null, task, "cpool-jdbc-cleanup", 0, false);
-                        thread.setDaemon(true);
-                        return thread;
-                    });
-        }
-        return executor;
     }
 
     /** Work on a connection. */
