@@ -35,13 +35,13 @@ final class Ledger implements ConnectionFactory<Object> {
         this.adapter = (ConnectionFactory<Object>) adapter;
     }
 
-    /** Records the start of a loan. */
+    /** Records the start of a borrow. */
     void hold(Object connection) {
         require(held.add(connection), "lent to two holders at once");
         require(draining || live.contains(connection), "lent after its close");
     }
 
-    /** Records the end of a loan, just before the release. */
+    /** Records the end of a borrow, just before the release. */
     void letGo(Object connection) {
         held.remove(connection);
     }

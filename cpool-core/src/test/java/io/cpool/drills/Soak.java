@@ -230,7 +230,7 @@ final class Soak implements AutoCloseable {
                 // The network is faulty. A wrong reply is an AssertionError, and passes through.
             }
         }
-        // A stale entry must not touch the next holder's loan.
+        // A stale entry must not touch the next holder's borrow.
         if (random.nextBoolean()) {
             pool.drop(entry);
         } else {
