@@ -56,6 +56,8 @@ public final class ConnectionPool<T> implements AutoCloseable {
     private final Borrowing<T> borrowing;
     private final Returning<T> returning;
 
+    private final Borrowing.Wrapper<T, PoolEntry<T>> toEntry;
+
     /** Makes a pool with the default policy. */
     public ConnectionPool(ConnectionFactory<T> factory) {
         this(builder(factory));
@@ -82,6 +84,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
         state = engine.state;
         borrowing = engine.borrowing;
         returning = engine.returning;
+        toEntry = (slot, ticket) -> new PoolEntry<>(returning, slot, ticket);
         builder.listeners.forEach(this::addListener);
     }
 
@@ -96,16 +99,12 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if there is none by then, the queue is full, the thread is interrupted or the pool closed
      */
     public PoolEntry<T> borrow() {
-        return entryFor(borrowing.borrow(state.limits().connectionTimeout));
+        return borrowing.borrow(state.limits().connectionTimeout, toEntry);
     }
 
     /** Like {@link #borrow()}, with this timeout. Zero takes only a connection that is ready now. */
     public PoolEntry<T> borrow(Duration timeout) {
-        return entryFor(borrowing.borrow(Clock.nanos(timeout)));
-    }
-
-    private PoolEntry<T> entryFor(Borrow<T> borrow) {
-        return new PoolEntry<>(returning, borrow);
+        return borrowing.borrow(Clock.nanos(timeout), toEntry);
     }
 
     /**
@@ -116,7 +115,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      */
     public Optional<PoolEntry<T>> tryBorrow() {
         Borrow<T> borrow = borrowing.tryBorrow();
-        return borrow == null ? Optional.empty() : Optional.of(entryFor(borrow));
+        return borrow == null ? Optional.empty() : Optional.of(toEntry.wrap(borrow.slot, borrow.ticket));
     }
 
     /**
@@ -138,7 +137,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * cancelled. Cancelling or timing out this very future leaves the queue.
      */
     public CompletableFuture<PoolEntry<T>> borrowAsync() {
-        return engine.asyncBorrowing.borrow(this::entryFor);
+        return engine.asyncBorrowing.borrow(toEntry);
     }
 
     /**
@@ -170,7 +169,8 @@ public final class ConnectionPool<T> implements AutoCloseable {
     public <R extends @Nullable Object, E extends Exception> R call(Function<? super T, ? extends R, E> function)
             throws E {
         requireNonNull(function, "function");
-        return returning.applyAndRelease(borrowing.borrow(state.limits().connectionTimeout), function);
+        PoolEntry<T> entry = borrow();
+        return returning.applyAndRelease(entry.slot, entry.ticket, function);
     }
 
     /** Like {@link #call}, for work with no result. */

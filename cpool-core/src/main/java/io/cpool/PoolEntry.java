@@ -1,7 +1,6 @@
 package io.cpool;
 
 import io.cpool.internal.borrow.Returning;
-import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.slot.Slot;
 
 /**
@@ -14,10 +13,10 @@ public final class PoolEntry<T> implements AutoCloseable {
     final Slot<T> slot;
     final long ticket;
 
-    PoolEntry(Returning<T> returning, Borrow<T> borrow) {
+    PoolEntry(Returning<T> returning, Slot<T> slot, long ticket) {
         this.returning = returning;
-        slot = borrow.slot;
-        ticket = borrow.ticket;
+        this.slot = slot;
+        this.ticket = ticket;
     }
 
     /**

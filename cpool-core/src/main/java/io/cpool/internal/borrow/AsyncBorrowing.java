@@ -13,7 +13,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A borrow with no thread parked for it. A timer keeps its deadline, and a worker completes its future. */
@@ -47,24 +46,24 @@ public final class AsyncBorrowing<T> {
     }
 
     /** The borrow is wrapped here and not in a later stage, so that cancelling the caller's future leaves the queue. */
-    public <E> CompletableFuture<E> borrow(Function<Borrow<T>, E> wrap) {
+    public <E> CompletableFuture<E> borrow(Borrowing.Wrapper<T, E> wrapper) {
         long now = clock.now();
         Borrow<T> ready = borrowing.search(Thread.currentThread(), now);
         return ready != null
-                ? CompletableFuture.completedFuture(wrap.apply(ready))
-                : new AsyncWaiter<>(now, wrap).start();
+                ? CompletableFuture.completedFuture(wrapper.wrap(ready.slot, ready.ticket))
+                : new AsyncWaiter<>(now, wrapper).start();
     }
 
     private final class AsyncWaiter<E> extends Waiter<T> {
-        private final Function<Borrow<T>, E> wrap;
+        private final Borrowing.Wrapper<T, E> wrapper;
         private final @Nullable LeakWatch watch = observer.newWatch();
         private final CompletableFuture<E> result = new CompletableFuture<>();
         private final AtomicBoolean delivering = new AtomicBoolean();
         private volatile @Nullable Future<?> deadline;
 
-        AsyncWaiter(long now, Function<Borrow<T>, E> wrap) {
+        AsyncWaiter(long now, Borrowing.Wrapper<T, E> wrapper) {
             super(Mode.ASYNC, now);
-            this.wrap = wrap;
+            this.wrapper = wrapper;
         }
 
         CompletableFuture<E> start() {
@@ -103,7 +102,7 @@ public final class AsyncBorrowing<T> {
             }
             try {
                 Borrow<T> served = borrowing.outcomeOf(this, watch);
-                if (!result.complete(wrap.apply(served))) {
+                if (!result.complete(wrapper.wrap(served.slot, served.ticket))) {
                     returning.release(served.slot, served.ticket); // Race: the caller gave up during the hand-off.
                 }
             } catch (PoolException e) {

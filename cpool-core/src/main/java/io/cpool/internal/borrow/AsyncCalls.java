@@ -21,7 +21,7 @@ public final class AsyncCalls<T> {
     public <R extends @Nullable Object> CompletableFuture<R> call(
             ConnectionPool.Function<? super T, ? extends R, ?> function) {
         CompletableFuture<R> result = new CompletableFuture<>();
-        CompletableFuture<Borrow<T>> pending = borrowing.borrow(borrow -> borrow);
+        CompletableFuture<Borrow<T>> pending = borrowing.borrow(Borrow::new);
         Thread caller = Thread.currentThread();
         CompletableFuture<?> unused = pending.whenComplete((borrow, failure) -> {
             if (borrow == null) {
@@ -50,7 +50,7 @@ public final class AsyncCalls<T> {
             return;
         }
         try {
-            R value = returning.applyAndRelease(borrow, function);
+            R value = returning.applyAndRelease(borrow.slot, borrow.ticket, function);
             continuations.afterRelease(() -> result.complete(value));
         } catch (Throwable e) {
             continuations.afterRelease(() -> result.completeExceptionally(e));

@@ -40,7 +40,14 @@ public final class Borrowing<T> {
         this.orphans = orphans;
     }
 
-    public Borrow<T> borrow(long timeout) {
+    /** Makes what the caller gets of a borrow. */
+    @FunctionalInterface
+    public interface Wrapper<T, E> {
+        E wrap(Slot<T> slot, long ticket);
+    }
+
+    /** The result is wrapped here, so that the fast path makes one object and not two. */
+    public <E> E borrow(long timeout, Wrapper<T, E> wrapper) {
         Thread thread = Thread.currentThread();
         // Loads that come before the clock read overlap with it.
         Slot<T> slot = thread.isInterrupted() ? null : table.hintFor(thread);
@@ -56,7 +63,7 @@ public final class Borrowing<T> {
         } else if (observer.isActive()) {
             observer.began(slot, ticket, 0, observer.newWatch());
         }
-        return new Borrow<>(slot, ticket);
+        return wrapper.wrap(slot, ticket);
     }
 
     private Borrow<T> searchOrWait(Thread thread, long now, long timeout) {

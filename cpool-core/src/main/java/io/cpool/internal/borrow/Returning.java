@@ -5,7 +5,6 @@ import io.cpool.RetireReason;
 import io.cpool.internal.concurrent.StackRoom;
 import io.cpool.internal.queue.Gate;
 import io.cpool.internal.queue.Orphans;
-import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
@@ -87,14 +86,14 @@ public final class Returning<T> {
 
     /** If the function throws, the connection is probed before its next borrow. */
     public <R extends @Nullable Object, E extends Exception> R applyAndRelease(
-            Borrow<T> borrow, ConnectionPool.Function<? super T, ? extends R, E> function) throws E {
+            Slot<T> slot, long ticket, ConnectionPool.Function<? super T, ? extends R, E> function) throws E {
         R result;
         try {
-            result = function.apply(borrow.slot.resource());
+            result = function.apply(slot.resource());
         } catch (Throwable e) {
             try {
-                borrow.slot.suspect();
-                release(borrow.slot, borrow.ticket);
+                slot.suspect();
+                release(slot, ticket);
             } catch (Error another) {
                 if (another != e) {
                     e.addSuppressed(another);
@@ -102,7 +101,7 @@ public final class Returning<T> {
             }
             throw e;
         }
-        release(borrow.slot, borrow.ticket);
+        release(slot, ticket);
         return result;
     }
 
