@@ -11,7 +11,7 @@
 
   <artifactId>cpool-core</artifactId>
   <name>cpool core</name>
-  <description>The pool, its JDBC adapter and its DataSource</description>
+  <description>The pool, its DataSource, and adapters for JDBC, Jedis, SMTP and commons-pool2</description>
 
   <properties>
     <forwarding>${project.build.directory}/generated-sources/forwarding</forwarding>
@@ -25,6 +25,28 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+    </dependency>
+
+    <!-- Each is needed only by the adapter for it. -->
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.mail</groupId>
+      <artifactId>jakarta.mail-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-pool2</artifactId>
+      <optional>true</optional>
     </dependency>
 
     <dependency>
@@ -107,8 +129,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
+      <groupId>com.icegreen</groupId>
+      <artifactId>greenmail</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -6,6 +6,12 @@ module io.cpool {
     requires static jdk.jfr;
     requires org.slf4j;
 
+    // Each is needed only by the adapter for it.
+    requires static jakarta.mail;
+    requires static org.apache.commons.pool2;
+    requires static org.eclipse.angus.mail;
+    requires static redis.clients.jedis;
+
     exports io.cpool;
     exports io.cpool.jdbc;
 

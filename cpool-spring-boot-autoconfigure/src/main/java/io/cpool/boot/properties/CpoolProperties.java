@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 
 /** {@code cpool.*}. {@link PropertyIndex} binds it, and each entry of {@code pools} over the shared options. */
 @ConfigurationProperties(CpoolProperties.PREFIX)
@@ -18,6 +19,17 @@ public final class CpoolProperties extends InheritedProperties {
 
     /** Options of single pools, by the adapter's bean name. An entry with a jdbc.url declares a JDBC pool. */
     private final Map<String, PoolProperties> pools = new LinkedHashMap<>();
+
+    @NestedConfigurationProperty
+    private MailProperties mail = new MailProperties(false);
+
+    public MailProperties getMail() {
+        return mail;
+    }
+
+    public void setMail(MailProperties mail) {
+        this.mail = mail;
+    }
 
     public boolean isEnabled() {
         return enabled;
