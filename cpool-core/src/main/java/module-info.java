@@ -13,6 +13,8 @@ module io.cpool {
     requires static redis.clients.jedis;
 
     exports io.cpool;
+    exports io.cpool.adapter.commons;
+    exports io.cpool.adapter.mail;
     exports io.cpool.jdbc;
 
     uses java.sql.Driver;

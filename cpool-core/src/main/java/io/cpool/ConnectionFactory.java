@@ -38,6 +38,13 @@ public interface ConnectionFactory<T> {
     }
 
     /**
+     * Readies a connection for the borrower who is about to get it. It runs on that thread, or on a worker for an
+     * asynchronous borrow, and the pool puts no time limit on it. If it throws, the connection is dropped and the borrower
+     * gets another; if that one was opened during the borrow, the borrow fails.
+     */
+    default void beforeBorrow(T connection) throws Exception {}
+
+    /**
      * Undoes what a borrower left behind. It runs on the thread that releases, which may be interrupted, and the pool
      * puts no time limit on it. If it throws, the connection is retired and the others become suspect.
      *

@@ -1,0 +1,101 @@
+package io.cpool.adapter.commons;
+
+import io.cpool.ConnectionFactory;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.pool2.DestroyMode;
+import org.apache.commons.pool2.PooledObject;
+import org.apache.commons.pool2.PooledObjectFactory;
+import org.apache.commons.pool2.PooledObjectState;
+
+/**
+ * Makes an adapter of a commons-pool2 factory. Its methods are called in the order that they know: an object is activated
+ * for each borrow and each validation, and is passive while it is idle.
+ *
+ * @param <T> the type of connection
+ */
+public final class CommonsPoolConnectionFactory<T> implements ConnectionFactory<T> {
+    private final PooledObjectFactory<T> factory;
+    private final Map<T, PooledObject<T>> wrappers = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    public CommonsPoolConnectionFactory(PooledObjectFactory<T> factory) {
+        this.factory = Objects.requireNonNull(factory, "factory");
+    }
+
+    @Override
+    public T create() throws Exception {
+        PooledObject<T> wrapper = Objects.requireNonNull(factory.makeObject(), "makeObject returned null");
+        T connection = Objects.requireNonNull(wrapper.getObject(), "makeObject wrapped null");
+        if (wrappers.putIfAbsent(connection, wrapper) != null) {
+            throw new IllegalStateException("makeObject returned an object that is in the pool already");
+        }
+        try {
+            factory.passivateObject(wrapper);
+        } catch (Exception | Error e) {
+            try {
+                close(connection);
+            } catch (Exception another) {
+                e.addSuppressed(another);
+            }
+            throw e;
+        }
+        return connection;
+    }
+
+    @Override
+    public void beforeBorrow(T connection) throws Exception {
+        PooledObject<T> wrapper = wrapperOf(connection);
+        if (wrapper.allocate()) { // A SingleConnection never resets, so its object stays active.
+            factory.activateObject(wrapper);
+        }
+    }
+
+    @Override
+    public void reset(T connection) throws Exception {
+        PooledObject<T> wrapper = wrapperOf(connection);
+        wrapper.markReturning();
+        factory.passivateObject(wrapper);
+        wrapper.deallocate();
+    }
+
+    @Override
+    public boolean validate(T connection) throws Exception {
+        PooledObject<T> wrapper = wrapperOf(connection);
+        if (wrapper.getState() != PooledObjectState.IDLE) {
+            return factory.validateObject(wrapper);
+        }
+        factory.activateObject(wrapper);
+        if (!factory.validateObject(wrapper)) {
+            return false;
+        }
+        factory.passivateObject(wrapper);
+        return true;
+    }
+
+    @Override
+    public void close(T connection) throws Exception {
+        destroy(connection, DestroyMode.NORMAL);
+    }
+
+    @Override
+    public void abort(T connection) throws Exception {
+        destroy(connection, DestroyMode.ABANDONED);
+    }
+
+    private void destroy(T connection, DestroyMode mode) throws Exception {
+        PooledObject<T> wrapper = wrapperOf(connection);
+        wrappers.remove(connection);
+        wrapper.invalidate();
+        factory.destroyObject(wrapper, mode);
+    }
+
+    private PooledObject<T> wrapperOf(T connection) {
+        PooledObject<T> wrapper = wrappers.get(connection);
+        if (wrapper == null) {
+            throw new IllegalArgumentException("The object does not come from this factory, or was destroyed");
+        }
+        return wrapper;
+    }
+}

@@ -1,0 +1,103 @@
+package io.cpool.adapter.mail;
+
+import io.cpool.ConnectionFactory;
+import io.cpool.PoolPolicy;
+import io.cpool.adapter.mail.internal.ReusableTransport;
+import io.cpool.adapter.mail.internal.SmtpServer;
+import jakarta.mail.AuthenticationFailedException;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The adapter for SMTP. Its transports are connected and logged in; call {@link Transport#sendMessage} on them.
+ *
+ * <p>If the server has closed a connection, or refuses another message on it, the transport connects again and sends the
+ * message there. It does so once, and only before any of the content was written, so no message is sent twice.
+ */
+public final class SmtpConnectionFactory implements ConnectionFactory<Transport> {
+    /** The server's 5xx, or a login that the client cannot even try. A 4xx or a lost connection may pass. */
+    private static final Pattern REFUSED_LOGIN = Pattern.compile("5\\d\\d|failed to connect|No authentication mech");
+
+    private final SmtpServer server;
+    private volatile PoolPolicy policy = PoolPolicy.defaults();
+
+    /**
+     * Connects as {@link Transport#connect()} does, with the session's properties and authenticator.
+     *
+     * @throws IllegalArgumentException if the session's transport is not Angus Mail's {@code smtp} or {@code smtps}
+     */
+    public SmtpConnectionFactory(Session session) {
+        this(session, null, null, -1, null, null);
+    }
+
+    /**
+     * Connects as {@link Transport#connect(String, int, String, String)} does. Null, or -1 for the port, leaves a value
+     * to the session.
+     *
+     * @throws IllegalArgumentException if the protocol is not Angus Mail's {@code smtp} or {@code smtps}
+     */
+    public SmtpConnectionFactory(
+            Session session,
+            @Nullable String protocol,
+            @Nullable String host,
+            int port,
+            @Nullable String username,
+            @Nullable String password) {
+        server = new SmtpServer(session, protocol, host, port, username, password);
+    }
+
+    @Override
+    public Transport create() throws MessagingException {
+        return ReusableTransport.open(server, policy.createTimeout());
+    }
+
+    @Override
+    public boolean validate(Transport transport) {
+        return ours(transport).probe(policy.validationTimeout());
+    }
+
+    @Override
+    public boolean isBroken(Transport transport) {
+        return ours(transport).isBroken();
+    }
+
+    /** Costs a round trip only after a message was refused. */
+    @Override
+    public void reset(Transport transport) throws MessagingException {
+        ours(transport).reset(policy.validationTimeout());
+    }
+
+    @Override
+    public void close(Transport transport) throws MessagingException {
+        ours(transport).quit(policy.validationTimeout());
+    }
+
+    @Override
+    public void abort(Transport transport) {
+        ours(transport).abort();
+    }
+
+    /** Says whether the server refused the login for good. */
+    @Override
+    public boolean isPermanent(Throwable createFailure) {
+        return createFailure instanceof AuthenticationFailedException
+                && REFUSED_LOGIN
+                        .matcher(String.valueOf(createFailure.getMessage()))
+                        .lookingAt();
+    }
+
+    @Override
+    public void configure(PoolPolicy policy) {
+        this.policy = policy;
+    }
+
+    private static ReusableTransport ours(Transport transport) {
+        if (transport instanceof ReusableTransport ours) {
+            return ours;
+        }
+        throw new IllegalArgumentException("The transport does not come from an SmtpConnectionFactory");
+    }
+}
