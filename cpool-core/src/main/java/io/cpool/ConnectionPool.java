@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.cpool.internal.Blueprint;
 import io.cpool.internal.Engine;
 import io.cpool.internal.borrow.Borrowing;
+import io.cpool.internal.borrow.PreparedBorrowing;
 import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.slot.Borrow;
@@ -54,6 +55,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
     // The engine's, kept here to spare the fast path a load.
     private final PoolState state;
     private final Borrowing<T> borrowing;
+    private final @Nullable PreparedBorrowing<T> prepared;
     private final Returning<T> returning;
 
     private final Borrowing.Wrapper<T, PoolEntry<T>> toEntry;
@@ -83,6 +85,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
                 builder.timer));
         state = engine.state;
         borrowing = engine.borrowing;
+        prepared = engine.preparedBorrowing;
         returning = engine.returning;
         toEntry = (slot, ticket) -> new PoolEntry<>(returning, slot, ticket);
         builder.listeners.forEach(this::addListener);
@@ -94,17 +97,22 @@ public final class ConnectionPool<T> implements AutoCloseable {
     }
 
     /**
-     * Borrows a connection, waiting at most {@link PoolPolicy#connectionTimeout()} whatever the adapter does.
+     * Borrows a connection, waiting at most {@link PoolPolicy#connectionTimeout()} whatever the adapter does, {@link
+     * ConnectionFactory#beforeBorrow} aside.
      *
      * @throws PoolException if there is none by then, the queue is full, the thread is interrupted or the pool closed
      */
     public PoolEntry<T> borrow() {
-        return borrowing.borrow(state.limits().connectionTimeout, toEntry);
+        return borrowWithin(state.limits().connectionTimeout);
     }
 
     /** Like {@link #borrow()}, with this timeout. Zero takes only a connection that is ready now. */
     public PoolEntry<T> borrow(Duration timeout) {
-        return borrowing.borrow(Clock.nanos(timeout), toEntry);
+        return borrowWithin(Clock.nanos(timeout));
+    }
+
+    private PoolEntry<T> borrowWithin(long timeout) {
+        return prepared == null ? borrowing.borrow(timeout, toEntry) : prepared.borrow(timeout, toEntry);
     }
 
     /**
@@ -114,7 +122,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if the pool is closed
      */
     public Optional<PoolEntry<T>> tryBorrow() {
-        Borrow<T> borrow = borrowing.tryBorrow();
+        Borrow<T> borrow = prepared == null ? borrowing.tryBorrow() : prepared.tryBorrow();
         return borrow == null ? Optional.empty() : Optional.of(toEntry.wrap(borrow.slot, borrow.ticket));
     }
 

@@ -16,6 +16,8 @@ import io.cpool.internal.borrow.BorrowObserver;
 import io.cpool.internal.borrow.Borrowing;
 import io.cpool.internal.borrow.Continuations;
 import io.cpool.internal.borrow.LockedReturns;
+import io.cpool.internal.borrow.Preparation;
+import io.cpool.internal.borrow.PreparedBorrowing;
 import io.cpool.internal.borrow.Queueing;
 import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Alarm;
@@ -58,6 +60,7 @@ import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a pool from its parts, from the bottom up. No part sees the engine. Only two things lead back up: the lock runs
@@ -67,6 +70,7 @@ public final class Engine<T> {
     // What the public API calls.
     public final PoolState state;
     public final Borrowing<T> borrowing;
+    public final @Nullable PreparedBorrowing<T> preparedBorrowing;
     public final Returning<T> returning;
     public final AsyncBorrowing<T> asyncBorrowing;
     public final AsyncCalls<T> asyncCalls;
@@ -143,8 +147,10 @@ public final class Engine<T> {
         var continuations = new Continuations(workers, ceiling);
         borrowing = new Borrowing<>(clock, state, table, gate, queueing, observer, orphans);
         returning = new Returning<>(name, state, table, gate, hooks, lockedReturns, observer, orphans);
-        asyncBorrowing =
-                new AsyncBorrowing<>(clock, timer, state, borrowing, queueing, returning, observer, continuations);
+        var preparation = new Preparation<>(adapter, returning, orphans, events);
+        preparedBorrowing = preparation.isNeeded() ? new PreparedBorrowing<>(clock, borrowing, preparation) : null;
+        asyncBorrowing = new AsyncBorrowing<>(
+                clock, timer, state, borrowing, queueing, returning, observer, preparation, continuations);
         asyncCalls = new AsyncCalls<>(asyncBorrowing, returning, continuations);
 
         var pendingCalls = new PendingAdapterCalls(lock, clock, state, queue, calls);

@@ -21,7 +21,7 @@ public final class AdapterHooks<T> {
         asksIfBroken = overrides(adapter, "isBroken");
     }
 
-    private static boolean overrides(ConnectionFactory<?> adapter, String method) {
+    static boolean overrides(ConnectionFactory<?> adapter, String method) {
         try {
             return adapter.getClass().getMethod(method, Object.class).getDeclaringClass() != ConnectionFactory.class;
         } catch (NoSuchMethodException | LinkageError e) {

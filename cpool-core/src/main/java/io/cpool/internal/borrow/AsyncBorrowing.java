@@ -24,6 +24,7 @@ public final class AsyncBorrowing<T> {
     private final Queueing<T> queueing;
     private final Returning<T> returning;
     private final BorrowObserver observer;
+    private final Preparation<T> preparation;
     private final Continuations continuations;
 
     public AsyncBorrowing(
@@ -34,6 +35,7 @@ public final class AsyncBorrowing<T> {
             Queueing<T> queueing,
             Returning<T> returning,
             BorrowObserver observer,
+            Preparation<T> preparation,
             Continuations continuations) {
         this.clock = clock;
         this.timer = timer;
@@ -42,33 +44,44 @@ public final class AsyncBorrowing<T> {
         this.queueing = queueing;
         this.returning = returning;
         this.observer = observer;
+        this.preparation = preparation;
         this.continuations = continuations;
     }
 
     /** The borrow is wrapped here and not in a later stage, so that cancelling the caller's future leaves the queue. */
     public <E> CompletableFuture<E> borrow(Borrowing.Wrapper<T, E> wrapper) {
         long now = clock.now();
-        Borrow<T> ready = borrowing.search(Thread.currentThread(), now);
+        // A preparation may block, so it is left to the worker that serves a waiter.
+        Borrow<T> ready = preparation.isNeeded() ? null : borrowing.search(Thread.currentThread(), now);
         return ready != null
                 ? CompletableFuture.completedFuture(wrapper.wrap(ready.slot, ready.ticket))
-                : new AsyncWaiter<>(now, wrapper).start();
+                : new AsyncWaiter<>(now, now, wrapper, observer.newWatch(), new CompletableFuture<>()).start();
     }
 
     private final class AsyncWaiter<E> extends Waiter<T> {
         private final Borrowing.Wrapper<T, E> wrapper;
-        private final @Nullable LeakWatch watch = observer.newWatch();
-        private final CompletableFuture<E> result = new CompletableFuture<>();
+        private final long askedAt;
+        private final @Nullable LeakWatch watch;
+        private final CompletableFuture<E> result;
         private final AtomicBoolean delivering = new AtomicBoolean();
         private volatile @Nullable Future<?> deadline;
 
-        AsyncWaiter(long now, Borrowing.Wrapper<T, E> wrapper) {
+        AsyncWaiter(
+                long now,
+                long askedAt,
+                Borrowing.Wrapper<T, E> wrapper,
+                @Nullable LeakWatch watch,
+                CompletableFuture<E> result) {
             super(Mode.ASYNC, now);
+            this.askedAt = askedAt;
             this.wrapper = wrapper;
+            this.watch = watch;
+            this.result = result;
         }
 
         CompletableFuture<E> start() {
             queueing.join(this);
-            long left = since() + state.limits().connectionTimeout - clock.now();
+            long left = askedAt + state.limits().connectionTimeout - clock.now();
             deadline = timer.schedule(() -> queueing.timeOut(this), Duration.ofNanos(Math.max(0, left)));
             if (isSettled()) { // Race: it was served before there was a timer to cancel.
                 Timers.cancel(deadline);
@@ -102,7 +115,10 @@ public final class AsyncBorrowing<T> {
             }
             try {
                 Borrow<T> served = borrowing.outcomeOf(this, watch);
-                if (!result.complete(wrapper.wrap(served.slot, served.ticket))) {
+                if (preparation.isNeeded() && !preparation.prepare(served, askedAt, clock.now())) {
+                    CompletableFuture<E> unused =
+                            new AsyncWaiter<>(clock.now(), askedAt, wrapper, observer.newWatch(), result).start();
+                } else if (!result.complete(wrapper.wrap(served.slot, served.ticket))) {
                     returning.release(served.slot, served.ticket); // Race: the caller gave up during the hand-off.
                 }
             } catch (PoolException e) {

@@ -2,6 +2,7 @@ package io.cpool.samples.quickstart;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetupTest;
+import io.cpool.adapter.mail.SmtpConnectionFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -24,7 +25,7 @@ public class QuickstartApplication {
 
     /** This bean is all that it takes to get a {@code ConnectionPool<Transport>}. */
     @Bean
-    SmtpAdapter smtp(GreenMail mailServer) {
-        return new SmtpAdapter(mailServer.getSmtp().createSession());
+    SmtpConnectionFactory smtp(GreenMail mailServer) {
+        return new SmtpConnectionFactory(mailServer.getSmtp().createSession());
     }
 }
