@@ -287,7 +287,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
         return name;
     }
 
-    /** Adds a listener. From then on, each release reads the clock. */
+    /** Adds a listener. From then on, each release reads the clock, unless it {@link PoolListener#ignoresBorrows()}. */
     public void addListener(PoolListener listener) {
         engine.reconfiguration.addListener(requireNonNull(listener, "listener"));
     }

@@ -214,6 +214,7 @@ class ArchitectureTest {
                         "PoolException",
                         "PoolException$Reason",
                         "PoolListener",
+                        "PoolListener$Wait",
                         "PoolPolicy",
                         "PoolPolicy$Builder",
                         "PoolScheduler",

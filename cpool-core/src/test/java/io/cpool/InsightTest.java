@@ -173,8 +173,12 @@ class InsightTest extends PoolFixture {
                     if (method.getName().equals("equals")) {
                         return proxy == arguments[0];
                     }
+                    if (method.getName().equals("ignoresBorrows")) {
+                        return false;
+                    }
                     join(spawn("other", pool::stats)); // would hang under the pool's lock
-                    return heard.add(method.getName() + (arguments == null ? "" : " " + arguments[0]));
+                    heard.add(method.getName() + (arguments == null ? "" : " " + arguments[0]));
+                    return null;
                 });
         build(size(1));
         pool.addListener(listener);
@@ -192,13 +196,80 @@ class InsightTest extends PoolFixture {
 
         assertThat(heard)
                 .containsExactly(
+                        "onWait",
                         "onCreate 2000000",
                         "onBorrow 2000000",
-                        "onTimeout",
+                        "onWait",
+                        "onTimeout 0",
                         "onReturn 3000000",
                         "onBorrow 0",
                         "onReturn 0",
                         "onRetire DROPPED");
+    }
+
+    @Test
+    void listener_hearsEachWaitEndOnceThoughOthersThrow() {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        build(size(1).connectionTimeout(seconds(2)));
+        var held = borrow();
+        pool.addListener(new PoolListener() {
+            @Override
+            public Wait onWait() {
+                return failure -> {
+                    heard.add(failure == null ? "served" : failure.reason().name());
+                    throw new AssertionError("at the end");
+                };
+            }
+        });
+        pool.addListener(new PoolListener() {
+            @Override
+            public Wait onWait() {
+                throw new AssertionError("at the start");
+            }
+        });
+
+        pool.borrowAsync().cancel(false);
+        until("the cancelled wait ends", () -> heard.size() == 1);
+        var late = pool.borrowAsync();
+        advance(seconds(2));
+        failureOf(late, EXHAUSTED);
+        var served = borrower();
+        release(held);
+        release(served.entry());
+        cycle();
+
+        assertThat(heard).containsExactly("INTERRUPTED", "EXHAUSTED", "served");
+    }
+
+    @Test
+    void listener_thatIgnoresBorrowsLeavesTheFastPathAloneAndHearsOfTheCloseOnce() {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        var listener = new PoolListener() {
+            @Override
+            public boolean ignoresBorrows() {
+                return true;
+            }
+
+            @Override
+            public void onBorrow(long waitedNanos) {
+                heard.add("borrow");
+            }
+
+            @Override
+            public void onClose() {
+                heard.add("close");
+            }
+        };
+        build(size(1));
+        pool.addListener(listener);
+        cycle();
+        assertThat(pool).extracting("borrowing.observer.active").isEqualTo(false);
+
+        pool.close();
+        pool.close();
+        assertThat(heard).containsExactly("close");
+        pool.addListener(listener);
+        assertThat(heard).containsExactly("close", "close");
     }
 
     @Test

@@ -160,7 +160,8 @@ public final class Engine<T> {
                 new Reconfiguration(adapter, lock, state, ceiling, events, returning, housekeeping, minimumIdle);
         replacement =
                 new Replacement<>(lock, state, table, calls, opener, closer, queue, starvation, checks, housekeeping);
-        shutdown = new Shutdown<>(lock, state, queue, checks, refusals, drain, housekeeping, pendingCalls, workers);
+        shutdown = new Shutdown<>(
+                lock, state, queue, checks, refusals, drain, housekeeping, pendingCalls, workers, events);
 
         reconciler = new Reconciler<>(state, gate, starvation, orphans, dispatcher, planner, checks, sweeper);
         arrivals = new Arrivals<>(table, server, starvation, dispatcher, checks, lifetimes, rechecks);

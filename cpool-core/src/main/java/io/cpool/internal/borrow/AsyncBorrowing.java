@@ -1,6 +1,7 @@
 package io.cpool.internal.borrow;
 
 import io.cpool.PoolException;
+import io.cpool.PoolListener;
 import io.cpool.PoolScheduler;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.Timers;
@@ -9,6 +10,7 @@ import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.state.PoolState;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -62,6 +64,7 @@ public final class AsyncBorrowing<T> {
         private final Borrowing.Wrapper<T, E> wrapper;
         private final long askedAt;
         private final @Nullable LeakWatch watch;
+        private final PoolListener.@Nullable Wait wait = observer.waitBegins();
         private final CompletableFuture<E> result;
         private final AtomicBoolean delivering = new AtomicBoolean();
         private volatile @Nullable Future<?> deadline;
@@ -110,11 +113,17 @@ public final class AsyncBorrowing<T> {
         }
 
         private void deliver() {
-            if (delivering.getAndSet(true) || (borrow == null && result.isDone())) {
+            if (delivering.getAndSet(true)) {
+                return;
+            }
+            if (borrow == null && result.isDone()) {
+                if (wait != null) {
+                    wait.end(Objects.requireNonNull(refusal()).toException(clock.now() - since()));
+                }
                 return;
             }
             try {
-                Borrow<T> served = borrowing.outcomeOf(this, watch);
+                Borrow<T> served = borrowing.outcomeOf(this, watch, wait);
                 if (preparation.isNeeded() && !preparation.prepare(served, askedAt, clock.now())) {
                     CompletableFuture<E> unused =
                             new AsyncWaiter<>(clock.now(), askedAt, wrapper, observer.newWatch(), result).start();

@@ -1,5 +1,6 @@
 package io.cpool.internal.borrow;
 
+import io.cpool.PoolListener;
 import io.cpool.PoolScheduler;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.StackRoom;
@@ -38,7 +39,7 @@ public final class BorrowObserver {
 
     /** Takes note of a new policy or listener. */
     void refresh() {
-        if (events.hasListeners() || state.limits().leakTimeout != Clock.NEVER) {
+        if (events.hasBorrowListeners() || state.limits().leakTimeout != Clock.NEVER) {
             active = true;
         }
     }
@@ -51,6 +52,10 @@ public final class BorrowObserver {
     @Nullable
     LeakWatch newWatch() {
         return state.limits().leakTimeout == Clock.NEVER ? null : new LeakWatch(events);
+    }
+
+    PoolListener.@Nullable Wait waitBegins() {
+        return events.waitBegins();
     }
 
     void waited(Waiter<?> waiter, long nanos) {

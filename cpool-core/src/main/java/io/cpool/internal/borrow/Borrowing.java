@@ -1,5 +1,7 @@
 package io.cpool.internal.borrow;
 
+import io.cpool.PoolException;
+import io.cpool.PoolListener;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.observe.LeakWatch;
 import io.cpool.internal.queue.Gate;
@@ -85,6 +87,7 @@ public final class Borrowing<T> {
     }
 
     private Borrow<T> await(Waiter<T> waiter, long deadline) {
+        PoolListener.Wait wait = observer.waitBegins();
         try {
             queueing.join(waiter);
             while (!waiter.isSettled()) {
@@ -98,7 +101,7 @@ public final class Borrowing<T> {
                     clock.parkUntil(deadline);
                 }
             }
-            return outcomeOf(waiter, observer.newWatch());
+            return outcomeOf(waiter, observer.newWatch(), wait);
         } catch (Error e) {
             // After a stack overflow there may be no room for a call, so this only leaves marks for Orphans.
             waiter.orphaned = true;
@@ -112,12 +115,19 @@ public final class Borrowing<T> {
     }
 
     /** Returns a settled waiter's borrow, or throws its refusal. */
-    Borrow<T> outcomeOf(Waiter<T> waiter, @Nullable LeakWatch watch) {
+    Borrow<T> outcomeOf(Waiter<T> waiter, @Nullable LeakWatch watch, PoolListener.@Nullable Wait wait) {
         long waited = clock.now() - waiter.since();
         observer.waited(waiter, waited);
         Borrow<T> borrow = waiter.borrow;
         if (borrow == null) {
-            throw Objects.requireNonNull(waiter.refusal()).toException(waited);
+            PoolException failure = Objects.requireNonNull(waiter.refusal()).toException(waited);
+            if (wait != null) {
+                wait.end(failure);
+            }
+            throw failure;
+        }
+        if (wait != null) {
+            wait.end(null);
         }
         observer.began(borrow.slot, borrow.ticket, waited, watch);
         return borrow;

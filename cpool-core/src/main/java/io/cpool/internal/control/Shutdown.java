@@ -3,6 +3,7 @@ package io.cpool.internal.control;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.concurrent.Workers;
 import io.cpool.internal.housekeeping.Housekeeping;
+import io.cpool.internal.observe.Events;
 import io.cpool.internal.queue.Refusal;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.report.HealthChecks;
@@ -20,6 +21,7 @@ public final class Shutdown<T> {
     private final Housekeeping<T> housekeeping;
     private final PendingAdapterCalls pendingCalls;
     private final Workers workers;
+    private final Events events;
 
     public Shutdown(
             PoolLock lock,
@@ -30,7 +32,8 @@ public final class Shutdown<T> {
             Drain<T> drain,
             Housekeeping<T> housekeeping,
             PendingAdapterCalls pendingCalls,
-            Workers workers) {
+            Workers workers,
+            Events events) {
         this.lock = lock;
         this.state = state;
         this.queue = queue;
@@ -40,6 +43,7 @@ public final class Shutdown<T> {
         this.housekeeping = housekeeping;
         this.pendingCalls = pendingCalls;
         this.workers = workers;
+        this.events = events;
     }
 
     public void close() {
@@ -47,6 +51,7 @@ public final class Shutdown<T> {
         pendingCalls.await();
         workers.stop();
         workers.awaitEnd();
+        events.closed();
     }
 
     public void drainAndClose(long timeout) {

@@ -31,23 +31,43 @@ public final class Events {
     private final AtomicLong leaks = new AtomicLong();
     private final AtomicBoolean listenerThrew = new AtomicBoolean();
     private volatile PoolListener[] listeners = {};
+    private volatile PoolListener[] borrowListeners = {};
+
+    // Guarded by this.
+    private boolean closed;
 
     public Events(String pool) {
         this.pool = pool;
     }
 
-    public synchronized void add(PoolListener listener) {
-        listeners = Stream.concat(Arrays.stream(listeners), Stream.of(listener)).toArray(PoolListener[]::new);
+    public void add(PoolListener listener) {
+        boolean ignoresBorrows = listener.ignoresBorrows();
+        boolean late;
+        synchronized (this) { // Race: either closed() finds the listener, or this finds the pool closed.
+            listeners = with(listeners, listener);
+            borrowListeners = ignoresBorrows ? borrowListeners : with(borrowListeners, listener);
+            late = closed;
+        }
+        if (late) {
+            tell(new PoolListener[] {listener}, PoolListener::onClose);
+        }
     }
 
     public synchronized void remove(PoolListener listener) {
-        listeners = Arrays.stream(listeners)
-                .filter(other -> !other.equals(listener))
-                .toArray(PoolListener[]::new);
+        listeners = without(listeners, listener);
+        borrowListeners = without(borrowListeners, listener);
     }
 
-    public boolean hasListeners() {
-        return listeners.length > 0;
+    private static PoolListener[] with(PoolListener[] others, PoolListener listener) {
+        return Stream.concat(Arrays.stream(others), Stream.of(listener)).toArray(PoolListener[]::new);
+    }
+
+    private static PoolListener[] without(PoolListener[] all, PoolListener listener) {
+        return Arrays.stream(all).filter(other -> !other.equals(listener)).toArray(PoolListener[]::new);
+    }
+
+    public boolean hasBorrowListeners() {
+        return borrowListeners.length > 0;
     }
 
     public long timeouts() {
@@ -61,7 +81,7 @@ public final class Events {
     // These two run on every borrow, so they spell out tell() and allocate no lambda.
 
     public void borrowed(long waited) {
-        for (PoolListener listener : listeners) {
+        for (PoolListener listener : borrowListeners) {
             try {
                 listener.onBorrow(waited);
             } catch (Throwable e) {
@@ -71,7 +91,7 @@ public final class Events {
     }
 
     public void returned(long held) {
-        for (PoolListener listener : listeners) {
+        for (PoolListener listener : borrowListeners) {
             try {
                 listener.onReturn(held);
             } catch (Throwable e) {
@@ -81,7 +101,11 @@ public final class Events {
     }
 
     private void tell(Consumer<PoolListener> event) {
-        for (PoolListener listener : listeners) {
+        tell(listeners, event);
+    }
+
+    private void tell(PoolListener[] audience, Consumer<PoolListener> event) {
+        for (PoolListener listener : audience) {
             try {
                 event.accept(listener);
             } catch (Throwable e) {
@@ -94,10 +118,51 @@ public final class Events {
         log(!listenerThrew.getAndSet(true), "A listener of pool '{}' threw {}", pool, Texts.describe(thrown));
     }
 
+    /** Returns what to tell of the wait's end, which throws nothing, or null if no listener wants to know. */
+    public PoolListener.@Nullable Wait waitBegins() {
+        PoolListener.Wait all = null;
+        for (PoolListener listener : listeners) {
+            try {
+                PoolListener.Wait wait = listener.onWait();
+                if (wait != null) {
+                    all = chain(all, wait);
+                }
+            } catch (Throwable e) {
+                listenerThrew(e);
+            }
+        }
+        return all;
+    }
+
+    private PoolListener.Wait chain(PoolListener.@Nullable Wait earlier, PoolListener.Wait wait) {
+        return failure -> {
+            try {
+                wait.end(failure);
+            } catch (Throwable e) {
+                listenerThrew(e);
+            }
+            if (earlier != null) {
+                earlier.end(failure);
+            }
+        };
+    }
+
+    public void closed() {
+        PoolListener[] audience;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            audience = listeners;
+        }
+        tell(audience, PoolListener::onClose);
+    }
+
     public void waited(long nanos, PoolException.@Nullable Reason refusal, boolean timedOut) {
         if (timedOut) {
             timeouts.incrementAndGet();
-            tell(PoolListener::onTimeout);
+            tell(listener -> listener.onTimeout(nanos));
         }
         if (isRecording()) {
             new FlightEvents.BorrowWait(pool, nanos, refusal == null ? "SERVED" : refusal.name()).commit();
@@ -108,6 +173,8 @@ public final class Events {
         if (failure == null) {
             LOG.debug("Pool '{}' opened connection {} in {} ms", pool, id, nanos / Clock.MILLISECOND);
             tell(listener -> listener.onCreate(nanos));
+        } else {
+            tell(listener -> listener.onCreateFailure(nanos));
         }
         if (isRecording()) {
             new FlightEvents.Create(pool, id, nanos, failure).commit();
