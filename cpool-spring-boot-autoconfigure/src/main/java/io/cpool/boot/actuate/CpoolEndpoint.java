@@ -4,6 +4,7 @@ import io.cpool.ConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.boot.registry.ManagedPool;
 import io.cpool.boot.registry.PoolRegistry;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -14,6 +15,7 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.convert.DurationStyle;
 
 /** {@code /actuator/cpool}. It knows nothing of adapters, so it cannot show their secrets. */
 @Endpoint(id = "cpool", defaultAccess = Access.READ_ONLY)
@@ -42,20 +44,37 @@ public final class CpoolEndpoint {
         return view;
     }
 
-    /** Synchronized, or two resizes would each write back the other's old value. */
+    /** Synchronized, or two changes would each write back the other's old value. */
     @WriteOperation
-    public synchronized WebEndpointResponse<Map<String, Object>> resize(
-            @Selector String name, @Nullable Integer maximumPoolSize, @Nullable Integer minimumIdle) {
-        if (maximumPoolSize == null && minimumIdle == null) {
-            return refusal("Give maximumPoolSize, minimumIdle or both");
+    public synchronized WebEndpointResponse<Map<String, Object>> reconfigure(
+            @Selector String name,
+            @Nullable Integer maximumPoolSize,
+            @Nullable Integer minimumIdle,
+            @Nullable String leakTimeout) {
+        if (maximumPoolSize == null && minimumIdle == null && leakTimeout == null) {
+            return refusal("Give any of maximumPoolSize, minimumIdle and leakTimeout");
         }
         return change(name, pool -> {
             PoolPolicy now = pool.policy();
             pool.reconfigure(now.toBuilder()
                     .maximumPoolSize(maximumPoolSize == null ? now.maximumPoolSize() : maximumPoolSize)
                     .minimumIdle(minimumIdle == null ? now.minimumIdle() : minimumIdle)
+                    .leakTimeout(leakTimeout == null ? now.leakTimeout() : parseLeakTimeout(leakTimeout.strip()))
                     .build());
         });
+    }
+
+    /** As with the properties, a bare number is refused: some would mean seconds, and others milliseconds. */
+    private static Duration parseLeakTimeout(String text) {
+        String form = "leakTimeout must be a whole number and a unit (ms, s, m, h or d), such as 30s, or 0 for off";
+        if (text.matches("(?!0$)[+-]?\\d+")) {
+            throw new IllegalArgumentException(form);
+        }
+        try {
+            return DurationStyle.detectAndParse(text.replaceFirst("^(\\d+)\\s+(?=\\p{L})", "$1"));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(form, e);
+        }
     }
 
     /** Actuator makes paths from selectors alone, so the word "rotate" is one. */
