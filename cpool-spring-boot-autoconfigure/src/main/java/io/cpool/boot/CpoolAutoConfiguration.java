@@ -4,6 +4,8 @@ import io.cpool.boot.actuate.CpoolEndpoint;
 import io.cpool.boot.actuate.CpoolHealthIndicator;
 import io.cpool.boot.actuate.HealthChecks;
 import io.cpool.boot.aot.CpoolRuntimeHints;
+import io.cpool.boot.metrics.HikariPoolNames;
+import io.cpool.boot.metrics.WaitObserver;
 import io.cpool.boot.properties.OnCpoolEnabled;
 import io.cpool.boot.properties.PropertyIndex;
 import io.cpool.boot.registry.PoolFactory;
@@ -13,6 +15,10 @@ import io.cpool.boot.registry.PoolRegistry;
 import io.cpool.boot.registry.PoolShutdown;
 import io.cpool.boot.registry.UnreadPropertyCheck;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.observation.ObservationRegistry;
+import java.util.Set;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -63,9 +69,14 @@ public final class CpoolAutoConfiguration {
         return new PoolFactory(properties, beans);
     }
 
+    @Bean(PoolRegistry.BEAN)
+    PoolRegistry cpoolPools(ConfigurableListableBeanFactory beans, PropertyIndex properties) {
+        return new PoolRegistry(beans, properties);
+    }
+
     @Bean
-    PoolRegistry cpoolPools(ConfigurableListableBeanFactory beans) {
-        return new PoolRegistry(beans);
+    CpoolRegistry cpoolRegistry(PoolRegistry pools) {
+        return pools::register;
     }
 
     @Bean
@@ -101,9 +112,25 @@ public final class CpoolAutoConfiguration {
     static class MetricsConfiguration {
 
         @Bean
-        MeterBinder cpoolMetrics(PoolRegistry pools) {
-            return registry ->
-                    pools.all().forEach(managed -> new PoolMetrics(managed.pool(), managed.name()).bindTo(registry));
+        MeterBinder cpoolMetrics(PoolRegistry pools, PropertyIndex properties, ConfigurableApplicationContext context) {
+            Set<MeterNames> names = properties.shared().getMetrics().namesAs(MeterNames.class);
+            return registry -> {
+                var hikari = new HikariPoolNames(pools.all(), context.getBeanFactory(), context.getEnvironment());
+                pools.follow(managed ->
+                        new PoolMetrics(managed.pool(), managed.name(), hikari.of(managed), names).bindTo(registry));
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ObservationRegistry.class)
+    static class ObservationConfiguration {
+
+        @Bean
+        SmartInitializingSingleton cpoolObservations(
+                PoolRegistry pools, ObjectProvider<ObservationRegistry> registries) {
+            return () -> registries.ifUnique(registry ->
+                    pools.follow(managed -> managed.pool().addListener(new WaitObserver(managed.name(), registry))));
         }
     }
 

@@ -1,136 +1,54 @@
 package io.cpool.boot;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import io.cpool.ConnectionPool;
-import io.cpool.PoolListener;
-import io.cpool.RetireReason;
-import io.cpool.jdbc.JdbcConnectionFactory;
-import io.cpool.jdbc.Undo;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
+import io.cpool.boot.metrics.CpoolMeters;
+import io.cpool.boot.metrics.HikariMeters;
+import io.cpool.boot.metrics.OtelMeters;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import java.util.EnumMap;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.ToDoubleFunction;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
- * The {@code cpool.connections*} meters of one pool, tagged {@code pool}. The starter binds it for every pool bean. It
- * needs no Spring: {@code new PoolMetrics(pool).bindTo(registry)}.
+ * The meters of one pool, tagged with its name. The starter binds it for every pool that it knows. It needs no Spring:
+ * {@code new PoolMetrics(pool).bindTo(registry)}.
+ *
+ * <p>Timers and counters count from {@link #bindTo} on. The meters leave the registry when the pool closes, or when
+ * another pool is bound under the same name.
  */
 public final class PoolMetrics implements MeterBinder {
-    private static final String PREFIX = "cpool.connections";
-
     private final ConnectionPool<?> pool;
-    private final Tags tags;
+    private final String name;
+    private final String hikariName;
+    private final Set<MeterNames> names;
 
-    /** Creates the binder. Timers and counters count from {@link #bindTo} on; bind once for each registry. */
+    /** Creates a binder of the {@code cpool.connections*} meters. */
     public PoolMetrics(ConnectionPool<?> pool) {
-        this(pool, pool.name());
+        this(pool, MeterNames.CPOOL);
     }
 
-    PoolMetrics(ConnectionPool<?> pool, String name) {
+    /** Creates a binder that publishes the pool under each of these sets of names. */
+    public PoolMetrics(ConnectionPool<?> pool, MeterNames names, MeterNames... more) {
+        this(pool, pool.name(), pool.name(), EnumSet.of(names, more));
+    }
+
+    PoolMetrics(ConnectionPool<?> pool, String name, String hikariName, Set<MeterNames> names) {
         this.pool = pool;
-        this.tags = Tags.of("pool", name);
+        this.name = name;
+        this.hikariName = hikariName;
+        this.names = names;
     }
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        gauge(registry, "", "Connections in the pool", p -> p.stats().total());
-        gauge(
-                registry,
-                ".active",
-                "Connections that are borrowed",
-                p -> p.stats().active());
-        gauge(registry, ".idle", "Connections that nobody holds", p -> p.stats().idle());
-        gauge(registry, ".pending", "Borrowers in the queue", p -> p.stats().waiting());
-        gauge(registry, ".max", "Ceiling on connections", p -> p.policy().maximumPoolSize());
-        gauge(registry, ".min", "Connections kept warm", p -> p.policy().minimumIdle());
-        Map<RetireReason, Counter> retired = new EnumMap<>(RetireReason.class);
-        for (RetireReason reason : RetireReason.values()) {
-            retired.put(
-                    reason,
-                    counter(".retired", "Connections retired")
-                            .tag("reason", reason.name().toLowerCase(Locale.ROOT))
-                            .register(registry));
+        if (names.contains(MeterNames.CPOOL)) {
+            CpoolMeters.bind(pool, name, registry);
         }
-        if (pool.factory() instanceof JdbcConnectionFactory jdbc) {
-            for (Undo kind : Undo.values()) {
-                FunctionCounter.builder(PREFIX + ".undo", jdbc, factory -> (double) factory.undoCount(kind))
-                        .description("Clean-ups between JDBC borrowers")
-                        .tags(tags.and("kind", kind.name().toLowerCase(Locale.ROOT)))
-                        .register(registry);
-            }
+        if (names.contains(MeterNames.HIKARICP)) {
+            HikariMeters.bind(pool, hikariName, registry);
         }
-        pool.addListener(new Recorder(
-                timer(registry, ".acquire", "Time that successful borrows waited"),
-                timer(registry, ".usage", "Time from borrow to return"),
-                timer(registry, ".creation", "Time to open a connection"),
-                counter(".timeout", "Borrows that reached their deadline").register(registry),
-                counter(".leaks", "Borrows held past the leak timeout").register(registry),
-                retired));
-    }
-
-    private void gauge(
-            MeterRegistry registry, String name, String description, ToDoubleFunction<ConnectionPool<?>> value) {
-        Gauge.builder(PREFIX + name, pool, value)
-                .description(description)
-                .tags(tags)
-                .register(registry);
-    }
-
-    private Timer timer(MeterRegistry registry, String name, String description) {
-        return Timer.builder(PREFIX + name).description(description).tags(tags).register(registry);
-    }
-
-    private Counter.Builder counter(String name, String description) {
-        return Counter.builder(PREFIX + name).description(description).tags(tags);
-    }
-
-    /** On the hot path: every meter is looked up beforehand, and nothing is allocated. */
-    private record Recorder(
-            Timer acquire,
-            Timer usage,
-            Timer creation,
-            Counter timeouts,
-            Counter leaks,
-            Map<RetireReason, Counter> retired)
-            implements PoolListener {
-
-        @Override
-        public void onBorrow(long waitedNanos) {
-            acquire.record(waitedNanos, NANOSECONDS);
-        }
-
-        @Override
-        public void onReturn(long heldNanos) {
-            usage.record(heldNanos, NANOSECONDS);
-        }
-
-        @Override
-        public void onCreate(long tookNanos) {
-            creation.record(tookNanos, NANOSECONDS);
-        }
-
-        @Override
-        public void onTimeout() {
-            timeouts.increment();
-        }
-
-        @Override
-        public void onLeak() {
-            leaks.increment();
-        }
-
-        @Override
-        public void onRetire(RetireReason reason) {
-            Objects.requireNonNull(retired.get(reason)).increment();
+        if (names.contains(MeterNames.OTEL)) {
+            OtelMeters.bind(pool, name, registry);
         }
     }
 }

@@ -23,10 +23,15 @@ class ArchitectureTest {
     @Test
     void theRootHoldsOnlyTheAutoConfigurationsAndDocumentedTypes() {
         assertThat(STARTER.getPackage(ROOT).getClasses())
-                .filteredOn(JavaClass::isTopLevelClass)
+                .filteredOn(type -> type.isTopLevelClass() && !type.isArray())
                 .extracting(JavaClass::getSimpleName)
                 .containsOnly(
-                        "CpoolAutoConfiguration", "CpoolDataSourceAutoConfiguration", "PoolMetrics", "package-info");
+                        "CpoolAutoConfiguration",
+                        "CpoolDataSourceAutoConfiguration",
+                        "CpoolRegistry",
+                        "MeterNames",
+                        "PoolMetrics",
+                        "package-info");
     }
 
     @Test
@@ -42,6 +47,8 @@ class ArchitectureTest {
                 .definedBy(ROOT + ".aot")
                 .layer("datasource")
                 .definedBy(ROOT + ".datasource")
+                .layer("metrics")
+                .definedBy(ROOT + ".metrics")
                 .layer("registry")
                 .definedBy(ROOT + ".registry")
                 .layer("properties")
@@ -49,6 +56,8 @@ class ArchitectureTest {
                 .whereLayer("actuate")
                 .mayOnlyAccessLayers("registry", "properties")
                 .whereLayer("datasource")
+                .mayOnlyAccessLayers("registry", "properties")
+                .whereLayer("metrics")
                 .mayOnlyAccessLayers("registry", "properties")
                 .whereLayer("aot")
                 .mayOnlyAccessLayers("properties")

@@ -1,6 +1,7 @@
 package io.cpool.boot.properties;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -22,6 +23,17 @@ public final class CpoolProperties extends InheritedProperties {
 
     @NestedConfigurationProperty
     private MailProperties mail = new MailProperties(false);
+
+    @NestedConfigurationProperty
+    private MetricsProperties metrics = new MetricsProperties(List.of("cpool"));
+
+    public MetricsProperties getMetrics() {
+        return metrics;
+    }
+
+    public void setMetrics(MetricsProperties metrics) {
+        this.metrics = metrics;
+    }
 
     public MailProperties getMail() {
         return mail;

@@ -14,6 +14,7 @@ public final class PoolLifecycle implements SmartLifecycle {
     private final PropertyIndex properties;
     private final ConfigurableApplicationContext context;
     private volatile boolean running;
+    private volatile boolean warm;
     private volatile boolean startedBefore;
 
     public PoolLifecycle(PoolRegistry pools, PropertyIndex properties, ConfigurableApplicationContext context) {
@@ -24,8 +25,11 @@ public final class PoolLifecycle implements SmartLifecycle {
 
     @Override
     public void start() {
-        pools.all().forEach(managed -> managed.pool().start());
-        if (!startedBefore) {
+        warm = true; // Race: first, so that a pool which is registered meanwhile is started by one side or both.
+        if (startedBefore) {
+            pools.all().forEach(this::warm);
+        } else {
+            pools.follow(this::warm);
             for (ManagedPool managed : pools.all()) {
                 if (properties.lifecycleOf(managed.name()).isFailFast()) {
                     connect(managed.pool());
@@ -34,6 +38,12 @@ public final class PoolLifecycle implements SmartLifecycle {
         }
         startedBefore = true;
         running = true;
+    }
+
+    private void warm(ManagedPool managed) {
+        if (warm) {
+            managed.pool().start();
+        }
     }
 
     private static void connect(ConnectionPool<?> pool) {
@@ -54,6 +64,7 @@ public final class PoolLifecycle implements SmartLifecycle {
     @Override
     public void stop() {
         running = false;
+        warm = false;
         // On the way to shutdown the connections stay warm, for @PreDestroy methods.
         if (!context.isClosed()) {
             pools.all().forEach(managed -> managed.pool().suspend());

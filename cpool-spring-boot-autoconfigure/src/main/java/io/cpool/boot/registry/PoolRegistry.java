@@ -1,28 +1,140 @@
 package io.cpool.boot.registry;
 
 import io.cpool.ConnectionPool;
+import io.cpool.PoolListener;
 import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
+import io.cpool.boot.properties.PropertyIndex;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.function.SingletonSupplier;
 
-/** The application's pools: every pool bean, and what each {@link PoolSource} adds. */
-public final class PoolRegistry {
-    private final ConfigurableListableBeanFactory beans;
-    private final SingletonSupplier<List<ManagedPool>> all = SingletonSupplier.of(this::discover);
+/** The application's pools: every pool bean, what each {@link PoolSource} adds, and those registered at run time. */
+public final class PoolRegistry implements DisposableBean {
+    /** This bean's name. It owns the pools that are registered at run time. */
+    public static final String BEAN = "cpoolPools";
 
-    public PoolRegistry(ConfigurableListableBeanFactory beans) {
+    private final ConfigurableListableBeanFactory beans;
+    private final SingletonSupplier<List<ManagedPool>> declared = SingletonSupplier.of(this::discover);
+    private final PropertyIndex properties;
+
+    // Guarded by this.
+    private final List<ManagedPool> registered = new ArrayList<>();
+    private final List<Consumer<ManagedPool>> followers = new ArrayList<>();
+    private List<ManagedPool> discovered = List.of();
+    private boolean destroyed;
+
+    public PoolRegistry(ConfigurableListableBeanFactory beans, PropertyIndex properties) {
         this.beans = beans;
+        this.properties = properties;
     }
 
     /** Returns the pools by name. Do not call it while singletons are still being created. */
     public List<ManagedPool> all() {
-        return all.obtain();
+        List<ManagedPool> found = declared.obtain(); // It may create beans, so not under the lock.
+        synchronized (this) {
+            discovered = found;
+            return byName(known().toList());
+        }
+    }
+
+    private Stream<ManagedPool> known() {
+        return Stream.concat(discovered.stream(), registered.stream());
+    }
+
+    /** Gives the follower each pool once: those there are now, and each that is registered later. */
+    public void follow(Consumer<ManagedPool> follower) {
+        declared.obtain();
+        List<ManagedPool> present;
+        synchronized (this) { // Race: a pool that is being registered is in this list, or finds the follower.
+            present = all();
+            followers.add(follower);
+        }
+        present.forEach(follower);
+    }
+
+    /** Adds a pool until it closes. Singletons may call this while they are created. */
+    public <T> ConnectionPool<T> register(ConnectionPool<T> pool) {
+        var managed = new ManagedPool(pool.name(), BEAN, pool);
+        var departure = new Departure(managed);
+        pool.addListener(departure);
+        List<Consumer<ManagedPool>> toTell = List.of();
+        boolean added = false;
+        try {
+            synchronized (this) {
+                added = add(managed, departure);
+                toTell = added ? List.copyOf(followers) : toTell;
+            }
+        } finally {
+            if (!added) {
+                pool.removeListener(departure);
+            }
+        }
+        toTell.forEach(follower -> follower.accept(managed));
+        return pool;
+    }
+
+    private boolean add(ManagedPool managed, Departure departure) {
+        String name = managed.name();
+        if (destroyed) {
+            throw new IllegalStateException("Pool '%s' cannot be registered: the context has closed".formatted(name));
+        }
+        if (departure.closed) {
+            throw new IllegalArgumentException("Pool '%s' cannot be registered: it is closed".formatted(name));
+        }
+        if (known().anyMatch(other -> other.pool() == managed.pool())) {
+            return false;
+        }
+        if (known().anyMatch(other -> other.name().equals(name))) {
+            throw new IllegalArgumentException(
+                    "Another pool is named '%s', so their health and meters would mix. Close it first, or choose another name"
+                            .formatted(name));
+        }
+        return registered.add(managed);
+    }
+
+    /** Takes a registered pool off the list when it closes. */
+    private final class Departure implements PoolListener {
+        private final ManagedPool managed;
+        private boolean closed;
+
+        Departure(ManagedPool managed) {
+            this.managed = managed;
+        }
+
+        @Override
+        public boolean ignoresBorrows() {
+            return true;
+        }
+
+        @Override
+        public void onClose() {
+            synchronized (PoolRegistry.this) {
+                closed = true;
+                registered.remove(managed);
+            }
+        }
+    }
+
+    @Override
+    public void destroy() {
+        List<ManagedPool> open;
+        synchronized (this) {
+            destroyed = true;
+            open = List.copyOf(registered);
+        }
+        open.forEach(managed ->
+                managed.drain().accept(properties.lifecycleOf(managed.name()).getShutdownTimeout()));
     }
 
     public @Nullable ManagedPool find(String name) {
@@ -44,9 +156,14 @@ public final class PoolRegistry {
             }
         }
         beans.getBeanProvider(PoolSource.class).forEach(source -> found.addAll(source.pools()));
+        return byName(found);
+    }
+
+    private static List<ManagedPool> byName(List<ManagedPool> found) {
+        Set<ConnectionPool<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Map<String, ManagedPool> byName = new TreeMap<>();
         for (ManagedPool pool : found) {
-            if (byName.values().stream().anyMatch(known -> known.pool() == pool.pool())) {
+            if (!seen.add(pool.pool())) {
                 continue;
             }
             ManagedPool other = byName.put(pool.name(), pool);

@@ -2,7 +2,9 @@ package io.cpool.boot.registry;
 
 import io.cpool.boot.properties.PropertyIndex;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +31,12 @@ public final class PoolShutdown implements DestructionAwareBeanPostProcessor, Ap
         ConfigurableListableBeanFactory beans = context.getBeanFactory();
         PropertyIndex properties = beans.getBean(PropertyIndex.class);
         Set<String> needed = new HashSet<>();
+        Set<Object> registeredAdapters = Collections.newSetFromMap(new IdentityHashMap<>());
         for (ManagedPool managed : beans.getBean(PoolRegistry.class).all()) {
+            if (managed.bean().equals(PoolRegistry.BEAN)) {
+                registeredAdapters.add(managed.pool().factory());
+                continue;
+            }
             // destroyMethod = "" is how a bean says that somebody else closes it.
             if (beans.containsBeanDefinition(managed.bean())
                     && !"".equals(beans.getBeanDefinition(managed.bean()).getDestroyMethodName())) {
@@ -38,10 +45,18 @@ public final class PoolShutdown implements DestructionAwareBeanPostProcessor, Ap
                 collect(beans, managed.bean(), needed);
             }
         }
+        // The registry drains the pools that were registered at run time, so it stands in for them.
+        for (String bean : beans.getSingletonNames()) {
+            if (registeredAdapters.contains(beans.getSingleton(bean))) {
+                beans.registerDependentBean(bean, PoolRegistry.BEAN);
+            }
+        }
+        collect(beans, PoolRegistry.BEAN, needed);
         // Spring knows nothing of a bean that got its pool from an ObjectProvider, and might destroy it too late.
         for (String bean : beans.getSingletonNames()) {
             if (!needed.contains(bean)) {
                 drains.keySet().forEach(pool -> beans.registerDependentBean(pool, bean));
+                beans.registerDependentBean(PoolRegistry.BEAN, bean);
             }
         }
     }
