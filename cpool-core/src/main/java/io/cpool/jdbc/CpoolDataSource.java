@@ -4,6 +4,7 @@ import io.cpool.ConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolScheduler;
 import io.cpool.jdbc.internal.datasource.DataSources;
+import io.cpool.jdbc.internal.datasource.LiveOptions;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -21,19 +23,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pooling DataSource that owns its pool.
  *
- * <p>It starts at the first {@link #getConnection()} or {@link #pool()}. From then on only the policy and the drain
- * timeout can change, and the other setters throw {@link IllegalStateException}.
+ * <p>It starts at the first {@link #getConnection()} or {@link #pool()}. From then on, a JDBC option that gets a
+ * new value rotates the pool: see {@link #update}. The name, the scheduler and the thread factory cannot change.
  */
 public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
     private volatile @Nullable ConnectionPool<Connection> pool;
     private volatile @Nullable PrintWriter logWriter;
+    private final @Nullable DataSource driverSource;
 
     // Guarded by this.
-    private final JdbcConnectionFactory.Builder options;
+    private final LiveOptions<JdbcConnectionFactory.Builder> options;
     private @Nullable JdbcConnectionFactory factory;
     private PoolPolicy policy = PoolPolicy.defaults();
     private @Nullable String poolName;
     private @Nullable PoolScheduler scheduler;
+    private @Nullable ThreadFactory threadFactory;
     private Duration drainTimeout = Duration.ZERO;
     private boolean policyGiven;
     private boolean drainTimeoutGiven;
@@ -42,12 +46,14 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
 
     /** Makes a DataSource to configure through its setters, of which {@link #setUrl} is required. */
     public CpoolDataSource() {
-        options = new JdbcConnectionFactory.Builder();
+        driverSource = null;
+        options = new JdbcConnectionFactory.Builder().live();
     }
 
     /** Pools the connections of a driver's own, unpooled DataSource. */
     public CpoolDataSource(DataSource driverSource, PoolPolicy policy) {
-        options = JdbcConnectionFactory.builder(driverSource);
+        this.driverSource = driverSource;
+        options = JdbcConnectionFactory.builder(driverSource).live();
         setPolicy(policy);
     }
 
@@ -65,27 +71,48 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
     }
 
     private synchronized ConnectionPool<Connection> start() {
-        ConnectionPool<Connection> started = pool;
-        if (started != null) {
-            return started;
+        if (pool != null) {
+            return pool;
         }
-        if (options.url == null && options.driverSource == null) {
+        if (options.get().url == null && driverSource == null) {
             throw new IllegalStateException(closed ? this + " is closed" : this + " has no url");
         }
-        factory = options.build();
-        var builder = ConnectionPool.builder(factory).policy(policy);
+        JdbcConnectionFactory adapter = options.get().build();
+        var builder = ConnectionPool.builder(adapter).policy(policy);
         if (poolName != null) {
             builder.name(poolName);
         }
         if (scheduler != null) {
             builder.scheduler(scheduler);
         }
-        started = builder.build();
+        if (threadFactory != null) {
+            builder.threadFactory(threadFactory);
+        }
+        ConnectionPool<Connection> started = builder.build();
+        options.onChange(changed -> {
+            // Race: in this order, a connect that read the old options is one that the rotation retires.
+            adapter.switchTo(changed);
+            started.rotate();
+        });
+        factory = adapter;
         if (closed) {
             started.close();
         }
         pool = started;
         return started;
+    }
+
+    /** Says whether the pool has been built. */
+    public boolean isStarted() {
+        return pool != null;
+    }
+
+    /**
+     * Makes several calls to the JDBC options' setters count as one, so that no connect pairs a new user with the old
+     * password. If a value changes, no older connection is lent again. If one is refused, all stay as they were.
+     */
+    public synchronized void update(Runnable setters) {
+        options.batch(setters);
     }
 
     /**
@@ -118,7 +145,7 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         return DataSources.loginTimeout(getPolicy());
     }
 
-    /** Sets the policy's {@code connectionTimeout}. 0 means the default. */
+    /** Sets the policy's {@code connectionTimeout}, and raises its {@code createTimeout} to that. 0 means the default. */
     @Override
     public synchronized void setLoginTimeout(int seconds) {
         policyGiven = isPolicyGiven();
@@ -168,7 +195,7 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
     /** Also reaches the driver's DataSource, if there is one. */
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {
-        DataSource source = options.driverSource;
+        DataSource source = driverSource;
         if (source == null || type.isInstance(this)) {
             return DataSources.unwrap(this, type);
         }
@@ -177,7 +204,7 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
 
     @Override
     public boolean isWrapperFor(Class<?> type) throws SQLException {
-        DataSource source = options.driverSource;
+        DataSource source = driverSource;
         return type.isInstance(this) || (source != null && (type.isInstance(source) || source.isWrapperFor(type)));
     }
 
@@ -187,11 +214,10 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         return "CpoolDataSource[" + (started != null ? started.name() : Objects.toString(poolName, "unnamed")) + "]";
     }
 
-    private JdbcConnectionFactory.Builder unstarted() {
-        if (pool != null) {
-            throw new IllegalStateException(this + " has started, so only its policy and drain timeout can change");
+    private void refuseLateChange(String name, @Nullable Object old, @Nullable Object value) {
+        if (pool != null && !Objects.equals(old, value)) {
+            throw new IllegalStateException(this + " has started, so its " + name + " cannot change");
         }
-        return options;
     }
 
     public synchronized PoolPolicy getPolicy() {
@@ -243,14 +269,20 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
 
     /** Names the pool in logs, exceptions and metrics. */
     public synchronized void setPoolName(@Nullable String poolName) {
-        unstarted();
+        refuseLateChange("name", this.poolName, poolName);
         this.poolName = poolName;
     }
 
     /** Sets the scheduler for housekeeping, in place of the pool's own. */
     public synchronized void setScheduler(@Nullable PoolScheduler scheduler) {
-        unstarted();
+        refuseLateChange("scheduler", this.scheduler, scheduler);
         this.scheduler = scheduler;
+    }
+
+    /** Makes the threads that connect, as {@link ConnectionPool.Builder#threadFactory} does. */
+    public synchronized void setThreadFactory(@Nullable ThreadFactory threadFactory) {
+        refuseLateChange("thread factory", this.threadFactory, threadFactory);
+        this.threadFactory = threadFactory;
     }
 
     public synchronized Duration getDrainTimeout() {
@@ -270,143 +302,143 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
     }
 
     public synchronized @Nullable String getUrl() {
-        return options.url;
+        return options.get().url;
     }
 
     /** Sets the JDBC URL. */
     public synchronized void setUrl(@Nullable String url) {
-        if (unstarted().driverSource != null) {
+        if (driverSource != null) {
             throw new IllegalStateException(this + " connects through a driver's DataSource, and takes no url");
         }
-        options.url(url);
+        options.change(next -> next.url(url));
     }
 
     public synchronized @Nullable String getUsername() {
-        return options.username;
+        return options.get().username;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#username}. */
     public synchronized void setUsername(@Nullable String username) {
-        unstarted().username(username);
+        options.change(next -> next.username(username));
     }
 
     public synchronized @Nullable String getPassword() {
-        return options.password;
+        return options.get().password;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#password}. */
     public synchronized void setPassword(@Nullable String password) {
-        unstarted().password(password);
+        options.change(next -> next.password(password));
     }
 
     public synchronized @Nullable String getDriverClassName() {
-        return options.driverClassName;
+        return options.get().driverClassName;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#driverClassName}. */
     public synchronized void setDriverClassName(@Nullable String driverClassName) {
-        unstarted().driverClassName(driverClassName);
+        options.change(next -> next.driverClassName(driverClassName));
     }
 
     /** Returns a copy. */
     public synchronized Map<String, String> getProperties() {
-        return options.copyOfProperties();
+        return options.get().copyOfProperties();
     }
 
     /** Replaces the properties that are passed to the driver with the URL. */
     public synchronized void setProperties(Map<String, String> properties) {
-        unstarted().replaceProperties(properties);
+        options.change(next -> next.replaceProperties(properties));
     }
 
     public synchronized @Nullable Boolean getAutoCommit() {
-        return options.autoCommit;
+        return options.get().autoCommit;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#autoCommit}. Null leaves the driver's own. */
     public synchronized void setAutoCommit(@Nullable Boolean autoCommit) {
-        unstarted().autoCommitOrDefault(autoCommit);
+        options.change(next -> next.autoCommitOrDefault(autoCommit));
     }
 
     public synchronized @Nullable Boolean getReadOnly() {
-        return options.readOnly;
+        return options.get().readOnly;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#readOnly}. Null leaves the driver's own. */
     public synchronized void setReadOnly(@Nullable Boolean readOnly) {
-        unstarted().readOnlyOrDefault(readOnly);
+        options.change(next -> next.readOnlyOrDefault(readOnly));
     }
 
     public synchronized @Nullable Isolation getIsolation() {
-        return options.isolation;
+        return options.get().isolation;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#isolation}. */
     public synchronized void setIsolation(@Nullable Isolation isolation) {
-        unstarted().isolation(isolation);
+        options.change(next -> next.isolation(isolation));
     }
 
     public synchronized @Nullable String getCatalog() {
-        return options.catalog;
+        return options.get().catalog;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#catalog}. */
     public synchronized void setCatalog(@Nullable String catalog) {
-        unstarted().catalog(catalog);
+        options.change(next -> next.catalog(catalog));
     }
 
     public synchronized @Nullable String getSchema() {
-        return options.schema;
+        return options.get().schema;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#schema}. */
     public synchronized void setSchema(@Nullable String schema) {
-        unstarted().schema(schema);
+        options.change(next -> next.schema(schema));
     }
 
     public synchronized @Nullable String getInitSql() {
-        return options.initSql;
+        return options.get().initSql;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#initSql}. */
     public synchronized void setInitSql(@Nullable String initSql) {
-        unstarted().initSql(initSql);
+        options.change(next -> next.initSql(initSql));
     }
 
     public synchronized @Nullable String getTestQuery() {
-        return options.testQuery;
+        return options.get().testQuery;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#testQuery}. */
     public synchronized void setTestQuery(@Nullable String testQuery) {
-        unstarted().testQuery(testQuery);
+        options.change(next -> next.testQuery(testQuery));
     }
 
     public synchronized SessionReset getSessionReset() {
-        return options.sessionReset;
+        return options.get().sessionReset;
     }
 
     /** See {@link JdbcConnectionFactory.Builder#sessionReset}. */
     public synchronized void setSessionReset(SessionReset sessionReset) {
-        unstarted().sessionReset(sessionReset);
+        options.change(next -> next.sessionReset(sessionReset));
     }
 
     /** Returns a copy. */
     public synchronized Set<String> getHarmlessRoutines() {
-        return options.copyOfHarmlessRoutines();
+        return options.get().copyOfHarmlessRoutines();
     }
 
     /** See {@link JdbcConnectionFactory.Builder#harmlessRoutines}. */
     public synchronized void setHarmlessRoutines(Set<String> names) {
-        unstarted().harmlessRoutines(names);
+        options.change(next -> next.harmlessRoutines(names));
     }
 
     /** See {@link JdbcConnectionFactory.Builder#credentials}. */
     public synchronized void setCredentials(@Nullable Supplier<Credentials> credentials) {
-        unstarted().credentials(credentials);
+        options.change(next -> next.credentials(credentials));
     }
 
     /** See {@link JdbcConnectionFactory.Builder#errorClassifier}. */
     public synchronized void setErrorClassifier(ErrorClassifier errorClassifier) {
-        unstarted().errorClassifier(errorClassifier);
+        options.change(next -> next.errorClassifier(errorClassifier));
     }
 }

@@ -4,6 +4,7 @@ import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
 import io.cpool.jdbc.internal.connect.ConnectionOpener;
 import io.cpool.jdbc.internal.connect.Drivers;
+import io.cpool.jdbc.internal.datasource.LiveOptions;
 import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.lifecycle.ConnectionLifecycle;
@@ -11,6 +12,7 @@ import io.cpool.jdbc.internal.session.SessionOptions;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -138,6 +140,11 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     @Override
     public void close() {
         lifecycle.releaseInMemoryDatabase();
+    }
+
+    /** Opens later connections with these options, or throws and changes nothing. */
+    void switchTo(Builder options) {
+        lifecycle.switchTo(options.opener(), options.sessionOptions());
     }
 
     private static ConnectionHandle handle(Connection connection) {
@@ -329,7 +336,10 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         private ConnectionOpener opener() {
             Credentials login = new Credentials(username, password);
             if (driverSource == null) {
-                String adapted = Dialects.adaptUrl(Objects.requireNonNull(url).strip());
+                if (url == null) {
+                    throw new IllegalArgumentException("The url cannot be unset");
+                }
+                String adapted = Dialects.adaptUrl(url.strip());
                 Driver driver = Drivers.find(adapted, driverClassName, classLoader);
                 return new ConnectionOpener(driver, adapted, properties, login, credentials);
             }
@@ -352,6 +362,41 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
                     sessionReset,
                     harmlessRoutines,
                     errorClassifier);
+        }
+
+        LiveOptions<Builder> live() {
+            return new LiveOptions<>(this, Builder::copy, Builder::sameAs);
+        }
+
+        private Builder copy() {
+            Builder copy = new Builder().properties(properties);
+            copy.url = url;
+            copy.driverSource = driverSource;
+            copy.username = username;
+            copy.password = password;
+            copy.driverClassName = driverClassName;
+            copy.autoCommit = autoCommit;
+            copy.readOnly = readOnly;
+            copy.isolation = isolation;
+            copy.catalog = catalog;
+            copy.schema = schema;
+            copy.initSql = initSql;
+            copy.testQuery = testQuery;
+            copy.sessionReset = sessionReset;
+            copy.credentials = credentials;
+            copy.harmlessRoutines = harmlessRoutines;
+            copy.errorClassifier = errorClassifier;
+            copy.nanoClock = nanoClock;
+            copy.classLoader = classLoader;
+            return copy;
+        }
+
+        private boolean sameAs(Builder other) {
+            return Arrays.equals(target(), other.target()) && sessionOptions().equals(other.sessionOptions());
+        }
+
+        private @Nullable Object[] target() {
+            return new Object[] {url, username, password, driverClassName, properties, credentials};
         }
 
         Builder url(@Nullable String url) {

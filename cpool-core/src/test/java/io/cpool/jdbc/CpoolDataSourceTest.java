@@ -33,7 +33,7 @@ class CpoolDataSourceTest {
     private final FakeDriver driver = new FakeDriver();
 
     @Test
-    void itStartsLazilyAndThenOnlyThePolicyChanges() throws Exception {
+    void itStartsLazilyAndThenKeepsItsName() throws Exception {
         try (var source = new CpoolDataSource(driver.dataSource(), Database.ONE)) {
             source.setPoolName("orders");
             source.setLoginTimeout(3);
@@ -41,8 +41,9 @@ class CpoolDataSourceTest {
             assertThat(source.pool().policy().connectionTimeout()).hasSeconds(3);
             assertThat(driver.calls).isEmpty();
 
+            source.setPoolName("orders");
             assertThatIllegalStateException()
-                    .isThrownBy(() -> source.setPassword("x"))
+                    .isThrownBy(() -> source.setPoolName("other"))
                     .withMessageContaining("orders");
             source.setPolicy(QUICK);
             assertThat(source.pool().policy()).isEqualTo(QUICK);

@@ -12,17 +12,15 @@ public final class InMemoryKeeper {
     private static final int LIMIT_MILLIS = 1000;
 
     private final AtomicReference<Connection> held = new AtomicReference<>();
-    private final ConnectionOpener opener;
     private final TimeLimit timeLimit;
     private volatile boolean closed;
 
-    public InMemoryKeeper(ConnectionOpener opener, TimeLimit timeLimit) {
-        this.opener = opener.withoutInit();
+    public InMemoryKeeper(TimeLimit timeLimit) {
         this.timeLimit = timeLimit;
     }
 
     /** Makes sure of the spare connection, if the database that this new connection is to needs one. */
-    public void keepAlive(Connection fresh, int timeoutMillis) throws SQLException {
+    public void keepAlive(ConnectionOpener opener, Connection fresh, int timeoutMillis) throws SQLException {
         DatabaseMetaData metaData = fresh.getMetaData();
         // A wrapping driver's URL may tell more or less than the one that it reports, and a DataSource has none.
         String reported = metaData == null ? "" : String.valueOf(metaData.getURL());
@@ -35,7 +33,7 @@ public final class InMemoryKeeper {
         if (old != null && attempt(() -> old.isValid(1))) {
             return;
         }
-        Connection spare = opener.open(timeoutMillis, (raw, limited) -> raw);
+        Connection spare = opener.withoutInit().open(timeoutMillis, (raw, limited) -> raw);
         if (!held.compareAndSet(old, spare)) {
             spare.close(); // Another create was quicker.
             return;

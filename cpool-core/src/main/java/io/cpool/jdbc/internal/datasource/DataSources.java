@@ -44,11 +44,12 @@ public final class DataSources {
         return (int) Math.min(Integer.MAX_VALUE - 1, timeout.getSeconds()) + (timeout.getNano() > 0 ? 1 : 0);
     }
 
-    /** Returns the policy with this {@code connectionTimeout}. 0 means the default. */
+    /** Returns the policy with this {@code connectionTimeout}, and at least that long to log in. 0 means the default. */
     public static PoolPolicy withLoginTimeout(PoolPolicy policy, int seconds) {
+        Duration limit = Duration.ofSeconds(seconds);
         return policy.toBuilder()
-                .connectionTimeout(
-                        seconds == 0 ? PoolPolicy.defaults().connectionTimeout() : Duration.ofSeconds(seconds))
+                .connectionTimeout(seconds == 0 ? PoolPolicy.defaults().connectionTimeout() : limit)
+                .createTimeout(limit.compareTo(policy.createTimeout()) > 0 ? limit : policy.createTimeout())
                 .build();
     }
 

@@ -26,30 +26,51 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one factory's connections from their opening, through each return, to their end. */
 public final class ConnectionLifecycle {
-    private final ConnectionOpener opener;
-    private final SessionContext sessions;
-    private final InMemoryKeeper keeper;
+    /** Where connections lead and how they are set up. A connect reads it once, so that it never mixes two. */
+    private record Target(ConnectionOpener opener, SessionContext sessions, InMemoryKeeper keeper) {}
+
+    private final LongSupplier nanoClock;
     private final TimeLimit timeLimit = new TimeLimit();
 
     /** A connection that is its own database, from when the pool retires it until the pool asks for another. */
     private final AtomicReference<@Nullable ConnectionHandle> kept = new AtomicReference<>();
 
+    private volatile Target target;
     private volatile boolean released;
     private volatile PoolPolicy policy = PoolPolicy.defaults();
 
     public ConnectionLifecycle(ConnectionOpener opener, SessionOptions options, LongSupplier nanoClock) {
-        this.opener = opener;
-        keeper = new InMemoryKeeper(opener, timeLimit);
-        sessions = new SessionContext(options, opener.address(), nanoClock);
+        this.nanoClock = nanoClock;
+        var sessions = new SessionContext(options, opener.address(), opener::maskSecrets, nanoClock, null);
+        target = new Target(opener, sessions, new InMemoryKeeper(timeLimit));
+    }
+
+    /** Applies to the connections that are opened from now on. One thread calls it at a time. */
+    public void switchTo(ConnectionOpener opener, SessionOptions options) {
+        Target old = target;
+        var sessions = new SessionContext(options, opener.address(), opener::maskSecrets, nanoClock, old.sessions());
+        if (sessions.address.equals(old.sessions().address)) {
+            target = new Target(opener, sessions, old.keeper());
+        } else {
+            target = new Target(opener, sessions, new InMemoryKeeper(timeLimit));
+            old.keeper().close();
+        }
     }
 
     public Connection create() throws SQLException {
+        Target to = target;
+        ConnectionOpener opener = to.opener();
+        SessionContext sessions = to.sessions();
         ConnectionHandle handle = kept.getAndSet(null);
+        if (handle != null && !handle.session.context.address.equals(sessions.address)) {
+            to.keeper().discard(handle.session.raw);
+            handle = null;
+        }
         if (handle == null) {
             int timeout = millis(policy.createTimeout());
             Failovers.Primary primary = sessions.connecting();
             handle = ConnectionHandle.forPool(opener.open(timeout, (raw, limited) -> {
-                keeper.keepAlive(raw, timeout);
+                to.keeper().keepAlive(opener, raw, timeout);
                 return new Session(raw, sessions, primary, opener.hasForeignDataSource(), limited);
             }));
         }
@@ -61,7 +82,7 @@ public final class ConnectionLifecycle {
         try {
             return Probe.isAlive(session, Handshake.seconds(validationMillis()));
         } catch (SQLException e) {
-            throw opener.maskSecrets(e);
+            throw session.context.masking.apply(e);
         }
     }
 
@@ -87,7 +108,7 @@ public final class ConnectionLifecycle {
             }
         } catch (SQLException e) {
             session.endByAbort(); // It may hang, or hold work.
-            throw opener.maskSecrets(e);
+            throw session.context.masking.apply(e);
         }
         session.requireFit();
     }
@@ -130,11 +151,12 @@ public final class ConnectionLifecycle {
     }
 
     public long undoCount(Undo kind) {
-        return sessions.undoCount(kind);
+        return target.sessions().undoCount(kind);
     }
 
     public void releaseInMemoryDatabase() {
         released = true;
+        InMemoryKeeper keeper = target.keeper();
         keeper.close();
         ConnectionHandle last = kept.getAndSet(null);
         if (last != null) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session extends SessionStatus {
     public final Connection raw;
+    public final SessionContext context;
     public final Dialect dialect;
 
     final SessionOptions options;
@@ -87,6 +88,7 @@ public final class Session extends SessionStatus {
             throws SQLException {
         this.raw = raw;
         this.primary = primary;
+        this.context = context;
         options = context.options;
         routines = context.routines;
         failovers = context.failovers;

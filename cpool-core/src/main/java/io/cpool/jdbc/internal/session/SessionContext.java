@@ -2,22 +2,38 @@ package io.cpool.jdbc.internal.session;
 
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.base.VariableNames;
+import java.sql.SQLException;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What the sessions of one factory share: their options, what they have learnt, and the report of their clean-ups. */
 public final class SessionContext {
+    /** Names the database in the log, so it holds no secret. */
+    public final String address;
+
+    /** Masks the secrets that these sessions logged in with. */
+    public final UnaryOperator<SQLException> masking;
+
     final SessionOptions options;
     final Routines routines;
     final Failovers failovers;
     final UndoReport report;
     final VariableNames variables = new VariableNames();
 
-    /** The address names the database in the log, so it must hold no secret. */
-    public SessionContext(SessionOptions options, String address, LongSupplier nanoClock) {
+    /** The counts of clean-ups go on from those of the earlier context, if the factory's options have changed. */
+    public SessionContext(
+            SessionOptions options,
+            String address,
+            UnaryOperator<SQLException> masking,
+            LongSupplier nanoClock,
+            @Nullable SessionContext earlier) {
+        this.address = address;
+        this.masking = masking;
         this.options = options;
         routines = new Routines(options.harmlessRoutines());
         failovers = new Failovers(nanoClock);
-        report = new UndoReport(address);
+        report = new UndoReport(address, earlier == null ? null : earlier.report);
     }
 
     /** Call it before connecting: a failover that is seen meanwhile outdates the new connection too. */

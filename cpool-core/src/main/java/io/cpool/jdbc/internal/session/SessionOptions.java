@@ -31,7 +31,9 @@ public record SessionOptions(
         if (schema != null) {
             raw.setSchema(schema);
         }
-        if (isolation != null) {
+        // JDBC forbids setting NONE, even on a connection that has it.
+        if (isolation != null
+                && (isolation != Connection.TRANSACTION_NONE || raw.getTransactionIsolation() != isolation)) {
             raw.setTransactionIsolation(isolation);
         }
     }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,10 +20,10 @@ final class UndoReport {
     private final AtomicBoolean replacementReported = new AtomicBoolean();
 
     /** The address names the database in the log, so it must hold no secret. */
-    UndoReport(String address) {
+    UndoReport(String address, @Nullable UndoReport earlier) {
         this.address = address;
         for (Undo kind : Undo.values()) {
-            counts.put(kind, new LongAdder());
+            counts.put(kind, earlier == null ? new LongAdder() : Objects.requireNonNull(earlier.counts.get(kind)));
         }
     }
 
