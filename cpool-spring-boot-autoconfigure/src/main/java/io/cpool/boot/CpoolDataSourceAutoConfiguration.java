@@ -2,6 +2,7 @@ package io.cpool.boot;
 
 import io.cpool.boot.actuate.DbHealthPostProcessor;
 import io.cpool.boot.aot.CpoolRuntimeHints;
+import io.cpool.boot.datasource.CloudRefresh;
 import io.cpool.boot.datasource.DataSourcePostProcessor;
 import io.cpool.boot.datasource.PoolMetadata;
 import io.cpool.boot.properties.OnCpoolEnabled;
@@ -34,6 +35,11 @@ public final class CpoolDataSourceAutoConfiguration {
     @Bean
     static DataSourcePostProcessor cpoolDataSources(ConfigurableApplicationContext context) {
         return new DataSourcePostProcessor(context.getBeanFactory(), context.getEnvironment());
+    }
+
+    @Bean
+    static CloudRefresh cpoolCloudRefresh(ConfigurableApplicationContext context) {
+        return new CloudRefresh(context);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -13,7 +13,9 @@ import io.cpool.jdbc.CpoolDataSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -24,6 +26,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.Conventions;
 import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /** Applies {@code cpool.*}, HikariCP's keys and {@code cpool.pools.<name>.*}, in that order, to one DataSource. */
 final class DataSourceSetUp {
@@ -37,6 +40,7 @@ final class DataSourceSetUp {
     private final String bean;
     private final CpoolDataSource source;
     private final boolean main;
+    private final HikariKeys hikari;
     private final String name;
     private final boolean started;
 
@@ -47,10 +51,21 @@ final class DataSourceSetUp {
         this.bean = bean;
         this.source = source;
         String plain = ScopedProxyUtils.isScopedTarget(bean) ? ScopedProxyUtils.getOriginalBeanName(bean) : bean;
-        String given = source.getPoolName();
         main = plain.equals(Names.MAIN_DATA_SOURCE);
-        name = main || given == null ? plain : given;
-        started = !rename(source, name);
+        hikari = hikariKeys();
+        name = Objects.requireNonNullElse(givenName(), plain);
+        started = source.isStarted();
+    }
+
+    private @Nullable String givenName() {
+        String given = source.getPoolName() != null ? source.getPoolName() : hikari.poolName();
+        if (!StringUtils.hasText(given) && main && beans.containsBeanDefinition(bean)) {
+            // Boot gives this name to the HikariCP pool that it builds.
+            boolean boots = String.valueOf(beans.getBeanDefinition(bean).getFactoryBeanName())
+                    .startsWith(BOOT);
+            given = boots ? environment.getProperty("spring.datasource.name") : null;
+        }
+        return StringUtils.hasText(given) ? given : null;
     }
 
     /** The pool's name in configuration, health and meters. */
@@ -63,27 +78,36 @@ final class DataSourceSetUp {
         return started;
     }
 
-    private static boolean rename(CpoolDataSource source, String name) {
-        try {
+    void apply() {
+        if (!started) {
             source.setPoolName(name);
-            return true;
-        } catch (IllegalStateException started) {
-            return false;
         }
+        // A scoped bean is made again to take up changed properties, as Spring Cloud's refresh scope does.
+        configure(
+                ScopedProxyUtils.isScopedTarget(bean)
+                        ? new PropertyIndex(environment)
+                        : beans.getBean(PropertyIndex.class));
+        if (!started && beans.containsLocalBean(PoolFactory.BEAN)) { // A test slice has none.
+            source.setScheduler(
+                    beans.getBean(PoolFactory.BEAN, PoolFactory.class).scheduler());
+            beans.registerDependentBean(PoolFactory.BEAN, bean);
+        }
+        hikari.warn(name);
     }
 
-    void apply() {
-        // A scoped bean is made again to take up changed properties, as Spring Cloud's refresh scope does.
-        PropertyIndex properties = ScopedProxyUtils.isScopedTarget(bean)
-                ? new PropertyIndex(environment)
-                : beans.getBean(PropertyIndex.class);
+    /** Gives the DataSource its policy and its JDBC options. */
+    void configure(PropertyIndex properties) {
+        if (main) {
+            properties.rename(Names.MAIN_DATA_SOURCE, name);
+        }
         PoolSection own = properties.section(name);
         own.refuseUrl();
-        HikariKeys hikari = hikariKeys();
-        hikari.capMinimumIdle(middle -> properties.pool(name, middle).getMaximumPoolSize());
-        Map<String, Property> given = new HashMap<>(hikari.options());
+        Map<String, Property> translated =
+                hikari.options(middle -> properties.pool(name, middle).toPolicy());
+        properties.inherit(name, translated);
+        Map<String, Property> given = new HashMap<>(translated);
         given.putAll(own.properties());
-        PoolProperties options = properties.pool(name, hikari.options());
+        PoolProperties options = properties.pool(name, translated);
 
         if (!source.useDefaults(options.toPolicy(), options.getShutdownTimeout())) {
             List<Property> unread = new PoolSection(name, given).select(Options.POLICY::contains);
@@ -94,16 +118,10 @@ final class DataSourceSetUp {
         given.keySet().removeIf(option -> !Options.isJdbc(option));
         if (main && source.getUrl() != null && hasServiceConnection()) {
             given.keySet().removeAll(LOGIN);
-        } else if (!given.containsKey("jdbc.url")) {
-            hikari.refuseOtherAddress();
+        } else {
+            hikari.refuseOtherTarget();
         }
         applyJdbc(options.getJdbc(), given);
-        if (!started && beans.containsLocalBean(PoolFactory.BEAN)) { // A test slice has none.
-            source.setScheduler(
-                    beans.getBean(PoolFactory.BEAN, PoolFactory.class).scheduler());
-            beans.registerDependentBean(PoolFactory.BEAN, bean);
-        }
-        hikari.warn(name);
     }
 
     private HikariKeys hikariKeys() {

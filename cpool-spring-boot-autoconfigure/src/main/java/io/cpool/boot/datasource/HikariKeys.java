@@ -1,21 +1,25 @@
 package io.cpool.boot.datasource;
 
+import io.cpool.PoolPolicy;
 import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.Options;
 import io.cpool.boot.properties.Property;
 import io.cpool.boot.properties.PropertyWalker;
 import io.cpool.jdbc.CpoolDataSource;
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.Set;
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.BeanUtils;
@@ -47,14 +51,7 @@ final class HikariKeys {
             Map.entry("connectioninitsql", "jdbc.init-sql"),
             Map.entry("connectiontestquery", "jdbc.test-query"));
 
-    /** The times, in milliseconds, and the least of each that HikariCP takes. It ignores or refuses a shorter one. */
-    private static final Map<String, Long> FLOORS = Map.of(
-            "connection-timeout", 250L,
-            "validation-timeout", 250L,
-            "idle-timeout", 10_000L,
-            "max-lifetime", 30_000L,
-            "keepalive-time", 30_000L,
-            "leak-timeout", 2_000L);
+    private static final String DRIVER_PROPERTIES = "datasourceproperties";
 
     private static final Set<String> BEAN_PROPERTIES = Arrays.stream(
                     BeanUtils.getPropertyDescriptors(CpoolDataSource.class))
@@ -66,6 +63,7 @@ final class HikariKeys {
     private final Map<String, Property> unmatched = new LinkedHashMap<>();
     private final List<String> remarks = new ArrayList<>();
     private final Environment environment;
+    private @Nullable Property poolName;
 
     /** No keys. */
     HikariKeys(Environment environment) {
@@ -76,14 +74,22 @@ final class HikariKeys {
     HikariKeys(Environment environment, String prefix, boolean bound) {
         this(environment);
         PropertyWalker.walk(environment, prefix, (property, source) -> read(property));
+        poolName = unmatched.remove("poolname");
+        Optional.ofNullable(unmatched.remove(DRIVER_PROPERTIES)).ifPresent(this::readDriverProperties);
+        Optional.ofNullable(unmatched.remove("initializationfailtimeout")).ifPresent(this::readFailFast);
         if (bound) {
             unmatched.keySet().removeIf(key -> BEAN_PROPERTIES.contains(key) || key.startsWith("properties"));
         }
     }
 
-    /** Returns the keys that have a counterpart, by its option, with a unit added to times. */
-    Map<String, Property> options() {
-        return Collections.unmodifiableMap(options);
+    /** Returns the keys that have a counterpart, by its option, with the values that HikariCP would make of them. */
+    Map<String, Property> options(Function<Map<String, Property>, PoolPolicy> policyWith) {
+        return HikariLimits.correct(options, remarks, policyWith);
+    }
+
+    @Nullable
+    String poolName() {
+        return poolName == null ? null : poolName.value().strip();
     }
 
     /** Sources come highest first. A variable's underscores make a path of one name, so the path is joined. */
@@ -92,7 +98,7 @@ final class HikariKeys {
         String name = "";
         for (int i = 0; i < path.size(); i++) {
             name += Names.uniform(path.get(i));
-            if (name.equals("datasourceproperties") && i + 1 < path.size()) {
+            if (name.equals(DRIVER_PROPERTIES) && i + 1 < path.size()) {
                 Options.keep(options, Options.driverProperty(path.subList(i + 1, path.size())), property);
                 return;
             }
@@ -104,50 +110,60 @@ final class HikariKeys {
         if (option == null) {
             unmatched.putIfAbsent(name, property);
         } else if (!options.containsKey(option)) {
-            options.put(option, withUnit(option, property));
+            options.put(option, property);
         }
     }
 
-    private Property withUnit(String option, Property property) {
-        Long floor = FLOORS.get(option);
-        if (floor == null || !property.value().strip().matches("\\+?\\d{1,19}")) {
-            return property;
+    /** Boot reads the one-line form as a properties file, and only if there is no key below it. */
+    private void readDriverProperties(Property text) {
+        if (options.keySet().stream().anyMatch(Options::isDriverProperty)) {
+            remarks.add(text.key() + " is ignored as with HikariCP, because there are keys below it too.");
+            return;
         }
-        double typed = Double.parseDouble(property.value());
-        // HikariCP reads a connection timeout of 0 as all but endless.
-        long millis = typed == 0 && option.equals("connection-timeout") ? Integer.MAX_VALUE : (long) typed;
-        if (millis > 0 && millis < floor) {
-            remarks.add("%s is %d milliseconds, and applies although HikariCP takes nothing under %d."
-                    .formatted(property.key(), millis, floor));
+        var properties = new Properties();
+        try {
+            properties.load(new StringReader(text.value()));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new CpoolConfigurationException(text + " cannot be read.", "Write a name=value on each line.", e);
         }
-        return property.withValue(millis + "ms");
-    }
-
-    /** HikariCP lowers a minimum that is above the maximum, so an application that has one must still start. */
-    void capMinimumIdle(ToIntFunction<Map<String, Property>> maximumWith) {
-        Property minimum = options.get("minimum-idle");
-        if (minimum != null && minimum.value().strip().matches("\\d{1,9}")) {
-            Map<String, Property> without = new HashMap<>(options);
-            without.put("minimum-idle", minimum.withValue("0"));
-            int maximum = maximumWith.applyAsInt(without);
-            if (Integer.parseInt(minimum.value().strip()) > maximum) {
-                options.put("minimum-idle", minimum.withValue(Integer.toString(maximum)));
-                remarks.add("%s is lowered to the pool's size, %d.".formatted(minimum.key(), maximum));
-            }
+        for (String name : properties.stringPropertyNames()) {
+            options.put(Options.driverProperty(List.of(name)), text.withValue(properties.getProperty(name)));
         }
     }
 
-    /** Without a URL, Boot would connect to an embedded database in place of the one that these keys name. */
-    void refuseOtherAddress() {
-        for (String name : List.of("datasourceclassname", "datasourcejndi")) {
-            Property property = unmatched.get(name);
-            if (property != null
-                    && property.key().startsWith(PREFIX)
-                    && environment.getProperty("spring.datasource.url", "").isBlank()) {
-                throw new CpoolConfigurationException(
-                        property + " says where the database is, but cpool needs a JDBC URL.",
-                        "Replace it with spring.datasource.url.");
-            }
+    private void readFailFast(Property timeout) {
+        Long millis = HikariLimits.number(timeout);
+        if (millis == null) {
+            throw new CpoolConfigurationException(
+                    "%s is '%s', which cannot be read.".formatted(timeout, timeout.value()),
+                    "Write a whole number of milliseconds. Above 0, start-up stops if the pool cannot connect.");
+        }
+        options.put("fail-fast", timeout.withValue(Boolean.toString(millis > 0)));
+    }
+
+    /** Stops start-up if ignoring a key could lead to another database, or another login, than with HikariCP. */
+    void refuseOtherTarget() {
+        Property type = unmatched.get("datasourceclassname");
+        if (type != null) {
+            throw new CpoolConfigurationException(
+                    type + " makes HikariCP ignore the JDBC URL, but cpool connects by the URL.",
+                    "Remove it, and name the same database in spring.datasource.url, or in the bean's own URL.");
+        }
+        Property provider = unmatched.get("credentialsproviderclassname");
+        if (provider != null) {
+            throw new CpoolConfigurationException(
+                    provider + " gives the login, but cpool cannot call a class that is written for HikariCP.",
+                    "Remove it, and give CpoolDataSource.setCredentials a supplier.");
+        }
+        // Without a URL, Boot would connect to an embedded database. With one, HikariCP ignores this key too.
+        Property jndi = unmatched.get("datasourcejndi");
+        if (jndi != null
+                && jndi.key().startsWith(PREFIX)
+                && !options.containsKey("jdbc.url")
+                && environment.getProperty("spring.datasource.url", "").isBlank()) {
+            throw new CpoolConfigurationException(
+                    jndi + " says where the database is, but cpool needs a JDBC URL.",
+                    "Replace it with spring.datasource.url.");
         }
     }
 

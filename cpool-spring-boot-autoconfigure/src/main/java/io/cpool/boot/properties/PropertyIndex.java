@@ -32,6 +32,7 @@ public final class PropertyIndex {
     // Both by the pool's uniform name.
     private final Map<String, Map<String, Property>> perPool = new TreeMap<>();
     private final Map<String, String> spellings = new HashMap<>();
+    private final Map<String, Map<String, Property>> inherited = new HashMap<>();
 
     /** Reads the properties as they are now, and refuses an unknown one. */
     public PropertyIndex(Environment environment) {
@@ -59,10 +60,25 @@ public final class PropertyIndex {
     }
 
     /** Binds just the options that also apply to a pool whose policy comes from code. */
-    public InheritedProperties lifecycleOf(String name) {
-        Map<String, Property> merged = merge(name, Map.of());
+    public synchronized InheritedProperties lifecycleOf(String name) {
+        Map<String, Property> merged = merge(name, inherited.getOrDefault(Names.uniform(name), Map.of()));
         merged.keySet().removeIf(option -> !Options.isLifecycle(option));
         return OptionBinder.bindPool(name, merged);
+    }
+
+    /** Has {@link #lifecycleOf} read these properties, by option, over {@code cpool.*} and under the pool's own. */
+    public synchronized void inherit(String name, Map<String, Property> middle) {
+        inherited.put(Names.uniform(name), Map.copyOf(middle));
+    }
+
+    /** Gives a pool the properties under its usual name too. Those under the name that it now has outrank them. */
+    public synchronized void rename(String usual, String name) {
+        Map<String, Property> moved = Names.same(usual, name) ? null : perPool.remove(Names.uniform(usual));
+        if (moved != null) {
+            moved.putAll(section(name).properties());
+            perPool.put(Names.uniform(name), moved);
+            spellings.putIfAbsent(Names.uniform(name), name);
+        }
     }
 
     private Map<String, Property> merge(String name, Map<String, Property> middle) {
@@ -74,12 +90,12 @@ public final class PropertyIndex {
     }
 
     /** Returns the properties under {@code cpool.pools.<name>}, which may be none. */
-    public PoolSection section(String name) {
+    public synchronized PoolSection section(String name) {
         String uniform = Names.uniform(name);
         return new PoolSection(spellings.getOrDefault(uniform, name), perPool.getOrDefault(uniform, Map.of()));
     }
 
-    public List<PoolSection> sections() {
+    public synchronized List<PoolSection> sections() {
         return perPool.keySet().stream().map(this::section).toList();
     }
 

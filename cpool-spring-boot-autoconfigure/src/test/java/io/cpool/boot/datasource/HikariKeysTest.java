@@ -7,12 +7,22 @@ import static io.cpool.boot.testing.JdbcFixtures.urlOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.PoolPolicy;
+import io.cpool.boot.properties.PropertyIndex;
+import io.cpool.boot.registry.PoolRegistry;
 import io.cpool.boot.testing.Fixtures;
 import io.cpool.jdbc.CpoolDataSource;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.SocketFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -125,35 +135,127 @@ class HikariKeysTest {
     @Test
     void variablesAndPlaceholdersWork() {
         Fixtures.withVariables(
-                        with("minimum-idle=${ABSENT:}", "idle-timeout=${IDLE} "),
+                        with("minimum-idle=${ABSENT:}", "keepalive-time=${KEEP} "),
                         Map.of(
                                 "SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE", "6",
                                 "SPRING_DATASOURCE_HIKARI_MAXLIFETIME", "120000",
-                                "IDLE", "60000"))
+                                "KEEP", "60000"))
                 .run(context -> assertThat(mainPool(context).policy())
                         .isEqualTo(PoolPolicy.builder()
                                 .maximumPoolSize(6)
                                 .maxLifetime(Duration.ofMinutes(2))
-                                .idleTimeout(Duration.ofMinutes(1))
+                                .keepaliveTime(Duration.ofMinutes(1))
                                 .build()));
     }
 
     @Test
-    void oneWarningNamesWhatIsIgnoredLoweredOrSuspiciouslyShort(CapturedOutput output) {
-        with("pool-name=legacy", "register-mbeans=true", "maximum-pool-size=2", "minimum-idle=20", "max-lifetime=600")
+    void oneWarningNamesWhatIsIgnoredOrLowered(CapturedOutput output) {
+        with("register-mbeans=true", "maximum-pool-size=2", "minimum-idle=20", "max-lifetime=600")
                 .run(context -> {
-                    assertThat(mainPool(context).name()).isEqualTo("dataSource");
                     assertThat(mainPool(context).policy().minimumIdle()).isEqualTo(2);
-                    assertThat(mainPool(context).policy().maxLifetime()).hasMillis(600);
+                    assertThat(mainPool(context).policy().maxLifetime()).hasMinutes(30);
                 });
 
         assertThat(output.getOut().lines().filter(line -> line.matches(".*WARN.*spring.datasource.hikari.*")))
                 .singleElement()
                 .asString()
                 .contains(
-                        "ignored: [spring.datasource.hikari.pool-name, spring.datasource.hikari.register-mbeans]",
+                        "ignored: [spring.datasource.hikari.register-mbeans]",
                         "minimum-idle is lowered",
                         "max-lifetime is 600 milliseconds");
+    }
+
+    @Test
+    void poolNameNamesThePoolAndItsUsualKeysStillApply(CapturedOutput output) {
+        with("pool-name=Legacy Pool")
+                .withPropertyValues(
+                        "cpool.pools.data-source.maximum-pool-size=3",
+                        "cpool.pools.data-source.shutdown-timeout=9s",
+                        "cpool.pools.data-source.max-uses=1",
+                        "cpool.pools.legacy-pool.max-uses=2")
+                .run(context -> {
+                    assertThat(mainPool(context).name()).isEqualTo("Legacy Pool");
+                    assertThat(context.getBean(PoolRegistry.class).find("Legacy Pool"))
+                            .isNotNull();
+                    assertThat(mainPool(context).policy().maximumPoolSize()).isEqualTo(3);
+                    assertThat(mainPool(context).policy().maxUses()).isEqualTo(2);
+                    assertThat(context.getBean(PropertyIndex.class)
+                                    .lifecycleOf("Legacy Pool")
+                                    .getShutdownTimeout())
+                            .hasSeconds(9);
+                });
+        assertThat(output).doesNotContain("has no effect");
+    }
+
+    @Test
+    void aPositiveInitializationFailTimeoutMeansFailFast() {
+        String missing = "jdbc-url=jdbc:h2:mem:missing;IFEXISTS=TRUE";
+        with(missing, "pool-name=legacy", "connection-timeout=250", "initialization-fail-timeout=1")
+                .run(context -> assertThat(report(context)).contains("fail-fast is on", "'legacy'"));
+        with(missing, "initialization-fail-timeout=-1")
+                .withPropertyValues("cpool.fail-fast=true")
+                .run(context -> assertThat(context).hasNotFailed());
+        with(missing, "pool-name=legacy", "initialization-fail-timeout=1")
+                .withPropertyValues("cpool.pools.data-source.fail-fast=false")
+                .run(context -> assertThat(context).hasNotFailed());
+        with("initialization-fail-timeout=soon")
+                .run(context -> assertThat(report(context)).contains("initialization-fail-timeout", "milliseconds"));
+    }
+
+    /** Stands for a server whose handshake takes 12 s: it notes how long the driver would wait, and connects nowhere. */
+    public static final class SlowSockets extends SocketFactory {
+        static final CompletableFuture<Integer> PATIENCE = new CompletableFuture<>();
+
+        @Override
+        public Socket createSocket() {
+            return new Socket() {
+                @Override
+                public void connect(SocketAddress address, int timeoutMillis) throws IOException {
+                    PATIENCE.complete(timeoutMillis);
+                    throw new IOException("simulated");
+                }
+            };
+        }
+
+        @Override
+        public Socket createSocket(String host, int port) {
+            return createSocket();
+        }
+
+        @Override
+        public Socket createSocket(InetAddress host, int port) {
+            return createSocket();
+        }
+
+        @Override
+        public Socket createSocket(String host, int port, InetAddress local, int localPort) {
+            return createSocket();
+        }
+
+        @Override
+        public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) {
+            return createSocket();
+        }
+    }
+
+    @Test
+    void connectionTimeoutGivesASlowLoginItsTime() {
+        with("connection-timeout=40000", "data-source-properties.socketFactory=" + SlowSockets.class.getName())
+                .withPropertyValues("spring.datasource.url=jdbc:postgresql://localhost/slow")
+                .run(context -> {
+                    var borrow = mainPool(context).borrowAsync();
+                    assertThat(SlowSockets.PATIENCE.get(20, TimeUnit.SECONDS)).isBetween(20_000, 40_000);
+                    assertThat(mainPool(context).policy().createTimeout()).hasSeconds(40);
+                    borrow.cancel(false);
+                });
+    }
+
+    @Test
+    void aKeyThatWouldChangeTheDatabaseOrTheLoginStopsStartUp() {
+        for (String key : List.of("data-source-class-name", "credentials-provider-class-name")) {
+            with(key + "=com.example.Other")
+                    .run(context -> assertThat(report(context)).contains(key));
+        }
     }
 
     @Test
