@@ -3,8 +3,8 @@ package io.cpool.drills;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.ConnectionFactory;
+import io.cpool.adapter.jedis.JedisConnectionFactory;
 import io.cpool.jdbc.JdbcConnectionFactory;
-import io.cpool.testing.JedisFactory;
 import io.cpool.testing.TestServer;
 import io.cpool.testing.TestServer.Kind;
 import java.sql.Connection;
@@ -33,7 +33,10 @@ enum Client {
     /** Returns an adapter on default settings and a plain URL. */
     ConnectionFactory<?> adapter(TestServer server, int port, String password) {
         return switch (this) {
-            case REDIS -> new JedisFactory(port, password);
+            case REDIS ->
+                JedisConnectionFactory.builder("redis://" + TestServer.HOST + ":" + port)
+                        .password(password)
+                        .build();
             case MYSQL_DRIVER -> new JdbcConnectionFactory(server.mysqlUrl(port), server.user(), password);
             default -> new JdbcConnectionFactory(server.jdbcUrl(port), server.user(), password);
         };

@@ -10,7 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Stands between a pool and an adapter, counts the calls, and records each breach of ownership. */
-final class Ledger implements ConnectionFactory<Object> {
+class Ledger implements ConnectionFactory<Object> {
     /** Runs inside each adapter call, to add trouble that a network cannot cause. */
     interface Mischief {
         void strike() throws Exception;
@@ -33,6 +33,16 @@ final class Ledger implements ConnectionFactory<Object> {
     @SuppressWarnings("unchecked") // the adapter is only ever handed what it created
     Ledger(ConnectionFactory<?> adapter) {
         this.adapter = (ConnectionFactory<Object>) adapter;
+    }
+
+    /** Also passes on {@code isBroken}. A pool that finds that method does not probe busy connections. */
+    static Ledger askingIfBroken(ConnectionFactory<?> adapter) {
+        return new Ledger(adapter) {
+            @Override
+            public boolean isBroken(Object connection) {
+                return super.adapter.isBroken(connection);
+            }
+        };
     }
 
     /** Records the start of a borrow. */

@@ -17,6 +17,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import io.cpool.PoolEntry;
 import io.cpool.PoolException;
+import io.cpool.testing.JedisFactory;
 import io.cpool.testing.TestServer;
 import java.time.Duration;
 import java.util.List;
@@ -30,8 +31,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -67,11 +69,18 @@ class OutageDrillsTest {
         });
     }
 
-    /** JedisFactory has only the three methods, and the borrower drops nothing. */
-    @Test
-    void aConnectionThatIsKilledUnderSteadyTrafficStopsBeingLent() throws Exception {
+    /** The borrower drops nothing. The ready adapter has isBroken, and JedisFactory only the three methods. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aConnectionThatIsKilledUnderSteadyTrafficStopsBeingLent(boolean ready) throws Exception {
         try (TestServer server = TestServer.launch(Client.REDIS.kind);
-                Rig rig = new Rig(Client.REDIS, server, policy())) {
+                Rig rig = ready
+                        ? new Rig(Client.REDIS, server, policy())
+                        : new Rig(
+                                Client.REDIS,
+                                server,
+                                policy(),
+                                port -> new Ledger(new JedisFactory(port, server.password())))) {
             AtomicInteger failures = new AtomicInteger();
             AtomicInteger inARow = new AtomicInteger();
             rig.load(1, ofMillis(100), () -> {
@@ -87,7 +96,7 @@ class OutageDrillsTest {
             server.killConnections();
             await().atMost(ofSeconds(8)).until(() -> rig.pool.stats().created() == 2 && inARow.get() > 2);
             rig.stop();
-            assertThat(failures.get()).isLessThan(30);
+            assertThat(failures.get()).isLessThanOrEqualTo(ready ? 1 : 29);
         }
     }
 

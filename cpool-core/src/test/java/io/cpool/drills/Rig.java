@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.IntFunction;
 
 /** A pool behind a proxy of its own, with borrowers. Closing it checks what must hold after every drill. */
 final class Rig implements AutoCloseable {
@@ -53,8 +54,18 @@ final class Rig implements AutoCloseable {
     }
 
     Rig(Client client, TestServer server, String password, PoolPolicy.Builder policy) {
+        this(
+                client,
+                server,
+                policy,
+                port -> client == Client.REDIS
+                        ? Ledger.askingIfBroken(client.adapter(server, port, password))
+                        : new Ledger(client.adapter(server, port, password)));
+    }
+
+    Rig(Client client, TestServer server, PoolPolicy.Builder policy, IntFunction<Ledger> adapterForPort) {
         proxy = server.proxy();
-        ledger = new Ledger(client.adapter(server, proxy.port(), password));
+        ledger = adapterForPort.apply(proxy.port());
         pool = ConnectionPool.builder(ledger)
                 .name("drill" + IDS.incrementAndGet() + client)
                 .policy(policy.build())

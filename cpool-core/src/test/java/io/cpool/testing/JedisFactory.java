@@ -1,14 +1,11 @@
 package io.cpool.testing;
 
 import io.cpool.ConnectionFactory;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
-import redis.clients.jedis.exceptions.JedisAccessControlException;
 import redis.clients.jedis.params.ClientKillParams;
 
-/** An adapter for Redis, on Jedis's default settings. */
+/** An adapter with only the three required methods, whose connections are plain Jedis clients. */
 public final class JedisFactory implements ConnectionFactory<Jedis> {
     private final int port;
     private final String password;
@@ -24,13 +21,14 @@ public final class JedisFactory implements ConnectionFactory<Jedis> {
 
     @Override
     public Jedis create() {
-        // With a configuration, the constructor connects and logs in.
-        return new Jedis(
-                new HostAndPort(TestServer.HOST, port),
-                DefaultJedisClientConfig.builder()
-                        .password(password)
-                        .autoNegotiateProtocol(false)
-                        .build());
+        var jedis = new Jedis(TestServer.HOST, port);
+        try {
+            jedis.auth(password);
+            return jedis;
+        } catch (RuntimeException e) {
+            jedis.close();
+            throw e;
+        }
     }
 
     @Override
@@ -39,20 +37,8 @@ public final class JedisFactory implements ConnectionFactory<Jedis> {
     }
 
     @Override
-    public void reset(Jedis jedis) {
-        if (jedis.isBroken()) {
-            throw new IllegalStateException("The connection broke while it was borrowed");
-        }
-    }
-
-    @Override
     public void close(Jedis jedis) {
         jedis.close();
-    }
-
-    @Override
-    public boolean isPermanent(Throwable createFailure) {
-        return createFailure instanceof JedisAccessControlException;
     }
 
     void killOtherClients() {

@@ -1,0 +1,128 @@
+package io.cpool.adapter.jedis.internal;
+
+import io.cpool.NotReusableException;
+import java.io.IOException;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisAccessControlException;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+/** The client that a borrower holds, which can undo what that borrower left. */
+public final class PooledJedis extends Jedis {
+    private final WatchedConnection watched;
+    private final Changes changes;
+    private final int readMillis;
+    private final int firstDatabase;
+    private int database;
+
+    private PooledJedis(WatchedConnection watched, Changes changes, JedisClientConfig config) {
+        super(watched);
+        this.watched = watched;
+        this.changes = changes;
+        readMillis = config.getSocketTimeoutMillis();
+        firstDatabase = Math.max(0, config.getDatabase());
+        database = firstDatabase;
+    }
+
+    /** Connects, logs in and waits for an answer. Each of those steps may take {@code loginMillis}. */
+    public static PooledJedis open(HostAndPort address, JedisClientConfig config, int loginMillis) throws IOException {
+        var changes = new Changes();
+        var watched = new WatchedConnection(new OneSocket(address, config, loginMillis), changes);
+        try {
+            watched.logIn(config);
+            var jedis = new PooledJedis(watched, changes, config);
+            // The login alone passes on a server that still loads its data, or that wants a password and got none.
+            if (!jedis.answers()) {
+                throw new IOException("The server at " + address + " does not answer PING as Redis does");
+            }
+            watched.limitReads(jedis.readMillis);
+            changes.clear();
+            return jedis;
+        } catch (Throwable e) {
+            watched.forceDisconnect();
+            throw e;
+        }
+    }
+
+    /** Makes one round trip. A user who may not PING is answered too, with a refusal. */
+    public boolean answers() {
+        try {
+            return "PONG".equals(ping());
+        } catch (JedisAccessControlException e) {
+            if (String.valueOf(e.getMessage()).startsWith("NOPERM")) {
+                return true;
+            }
+            throw e;
+        }
+    }
+
+    public boolean hasUnfinishedWork() {
+        return changes.isUnfinished();
+    }
+
+    /** Leaves the connection as a new one, or throws. It waits at most {@code limitMillis} for each reply. */
+    public void undoBorrow(int limitMillis) {
+        if (changes.outOfStep()) {
+            throw new NotReusableException("The borrower subscribed, or changed how the server replies");
+        }
+        try {
+            if (changes.isClean()) {
+                resetState(); // Forgets a finished pipeline.
+            } else {
+                watched.limitReads(limitMillis);
+                finishReading();
+                undoCommands();
+            }
+        } catch (JedisDataException | ClassCastException e) {
+            // The cast fails in Jedis, if a pipeline and a transaction were interleaved and take each other's replies.
+            throw new NotReusableException("The server did not accept the clean-up");
+        }
+        watched.limitReads(readMillis);
+        changes.clear();
+    }
+
+    private void finishReading() {
+        resetState(); // Discards the transaction of multi(), and reads the latest pipeline.
+        int unread = changes.unread();
+        if (unread != 0) {
+            // Reading lets those commands run. Whatever sent them may yet ask, and would take a later borrower's reply.
+            watched.getMany(Math.max(0, unread));
+            throw new NotReusableException("The borrower left replies unread");
+        }
+    }
+
+    private void undoCommands() {
+        if (changes.lasting()) {
+            throw new NotReusableException("The borrower changed the connection's login or settings");
+        }
+        if (changes.inMulti()) {
+            watched.executeCommand(Protocol.Command.DISCARD);
+        }
+        if (changes.watching()) {
+            unwatch();
+        }
+        if (changes.selected()) {
+            select(firstDatabase);
+        }
+    }
+
+    @Override
+    public String select(int index) {
+        String reply = super.select(index);
+        database = index;
+        return reply;
+    }
+
+    /** Jedis's own says 0 until the first {@link #select}, whatever database it logged in to. */
+    @Override
+    public int getDB() {
+        return database;
+    }
+
+    @Override
+    public void close() {
+        // Code written for JedisPool closes the client to say that it is done, and the connection is the pool's.
+    }
+}
