@@ -9,19 +9,16 @@ spring:
     hibernate:
       ddl-auto: validate
 
-catalog:
-  redis:
-    host: 127.0.0.1
-    port: 6379
-    password: local-only
-
 cpool:
   connection-timeout: 5s
   pools:
     data-source:              # the main DataSource's pool
       maximum-pool-size: 8
       minimum-idle: 2
-    redis:                    # the pool of the adapter bean "redis"
+    redis:                    # a ConnectionPool<Jedis> named "redis"
+      redis:
+        url: redis://127.0.0.1:6379
+        password: local-only
       maximum-pool-size: 4
 
 server:

@@ -9,6 +9,7 @@ import io.cpool.boot.properties.PoolProperties;
 import io.cpool.boot.properties.PoolSection;
 import io.cpool.boot.properties.Property;
 import io.cpool.boot.properties.PropertyIndex;
+import io.cpool.boot.properties.RedisProperties;
 import io.cpool.jdbc.CpoolDataSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFacto
                 .registerHints(hints);
         for (Class<?> type : List.of(
                 JdbcProperties.class,
+                RedisProperties.class,
                 PoolPolicy.class,
                 PoolStats.class,
                 ConnectionInfo.class,
@@ -61,6 +63,8 @@ public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFacto
                         CpoolDataSource.class,
                         MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS,
                         MemberCategory.INVOKE_PUBLIC_METHODS);
+        // The registrar looks for it by name.
+        hints.reflection().registerTypeIfPresent(classLoader, "redis.clients.jedis.Jedis");
         for (String type : DRIVER_TYPES) {
             hints.reflection()
                     .registerTypeIfPresent(

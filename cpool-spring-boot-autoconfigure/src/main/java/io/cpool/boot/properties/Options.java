@@ -62,6 +62,10 @@ public final class Options {
         return option.startsWith("jdbc.");
     }
 
+    public static boolean isRedis(String option) {
+        return option.startsWith("redis.");
+    }
+
     /** Whether the option also applies to a pool whose policy and adapter come from code. */
     static boolean isLifecycle(String option) {
         return SHARED.containsKey(option) && PER_POOL.containsKey(option) && !POLICY.contains(option);
@@ -107,6 +111,8 @@ public final class Options {
         if (!property.value().isBlank()
                 || option.equals("jdbc.url")
                 || option.equals("jdbc.password")
+                || option.equals("redis.url")
+                || option.equals("redis.password")
                 || isDriverProperty(option)) {
             // A variable cannot spell a driver property's case, so the later source's spelling is taken.
             String same = properties.keySet().stream()

@@ -9,11 +9,22 @@ public final class PoolProperties extends InheritedProperties {
     @NestedConfigurationProperty
     private JdbcProperties jdbc = new Binder().bindOrCreate("jdbc", JdbcProperties.class);
 
+    @NestedConfigurationProperty
+    private RedisProperties redis = new Binder().bindOrCreate("redis", RedisProperties.class);
+
     public JdbcProperties getJdbc() {
         return jdbc;
     }
 
     public void setJdbc(JdbcProperties jdbc) {
         this.jdbc = jdbc;
+    }
+
+    public RedisProperties getRedis() {
+        return redis;
+    }
+
+    public void setRedis(RedisProperties redis) {
+        this.redis = redis;
     }
 }

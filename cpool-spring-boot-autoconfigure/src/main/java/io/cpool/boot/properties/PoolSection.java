@@ -3,6 +3,7 @@ package io.cpool.boot.properties;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /**
@@ -21,6 +22,29 @@ public record PoolSection(String name, Map<String, Property> properties) {
         return properties.containsKey("jdbc.url");
     }
 
+    public boolean declaresRedisPool() {
+        return properties.containsKey("redis.url");
+    }
+
+    public boolean declaresPool() {
+        return declaresJdbcPool() || declaresRedisPool();
+    }
+
+    /** Returns the property that declares the pool, which must be one that {@link #declaresPool}. */
+    public Property url() {
+        return Objects.requireNonNull(properties.get(declaresJdbcPool() ? "jdbc.url" : "redis.url"));
+    }
+
+    /** Refuses the keys of one kind of pool beside the URL of another. */
+    public void refuseMixedKinds() {
+        List<Property> foreign = select(declaresJdbcPool() ? Options::isRedis : Options::isJdbc);
+        if (declaresPool() && !foreign.isEmpty()) {
+            throw new CpoolConfigurationException(
+                    "%s stands beside %s, but a pool holds one kind of connection.".formatted(foreign.get(0), url()),
+                    "Remove one of them, or give JDBC and Redis a pool each.");
+        }
+    }
+
     /** Returns the properties that only a pool built from them can honour. */
     public List<Property> forBuilding() {
         return select(option -> !Options.isLifecycle(option));
@@ -35,10 +59,9 @@ public record PoolSection(String name, Map<String, Property> properties) {
 
     /** For the name of a DataSource bean's pool, under which a URL would declare a second one. */
     public void refuseUrl() {
-        if (declaresJdbcPool()) {
+        if (declaresPool()) {
             throw new CpoolConfigurationException(
-                    properties.get("jdbc.url")
-                            + " declares a pool, but that name belongs to the pool of a DataSource bean.",
+                    url() + " declares a pool, but that name belongs to the pool of a DataSource bean.",
                     "Give the bean its URL (spring.datasource.url for the main one), or rename the pool.");
         }
     }

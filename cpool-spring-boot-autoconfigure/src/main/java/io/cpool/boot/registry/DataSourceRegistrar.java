@@ -1,7 +1,6 @@
 package io.cpool.boot.registry;
 
 import io.cpool.ConnectionPool;
-import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.PoolSection;
 import io.cpool.jdbc.PooledDataSource;
 import java.sql.Connection;
@@ -25,9 +24,6 @@ final class DataSourceRegistrar {
 
     static void register(ConfigurableListableBeanFactory beans, PoolSection section) {
         String name = section.name();
-        if (Names.same(name, Names.MAIN_DATA_SOURCE)) {
-            section.refuseUrl();
-        }
         String javaName = Conventions.attributeNameToPropertyName(name);
         String bean = javaName + "DataSource";
         if (beans.containsLocalBean(bean)) {

@@ -4,6 +4,7 @@ import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionPool;
 import io.cpool.PoolScheduler;
 import io.cpool.boot.properties.Names;
+import io.cpool.boot.properties.PoolProperties;
 import io.cpool.boot.properties.PropertyIndex;
 import io.cpool.jdbc.JdbcConnectionFactory;
 import java.util.Set;
@@ -32,7 +33,11 @@ public final class PoolFactory implements DisposableBean {
     }
 
     static JdbcConnectionFactory jdbcAdapter(PoolFactory factory, String name) {
-        return factory.properties.pool(name).getJdbc().toAdapter(name);
+        return factory.propertiesOf(name).getJdbc().toAdapter(name);
+    }
+
+    PoolProperties propertiesOf(String name) {
+        return properties.pool(name);
     }
 
     private <T> ConnectionPool<T> build(String name, ConnectionFactory<T> adapter) {

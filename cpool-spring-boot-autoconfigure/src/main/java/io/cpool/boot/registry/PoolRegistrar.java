@@ -10,6 +10,7 @@ import java.lang.reflect.WildcardType;
 import java.sql.Connection;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -25,14 +26,15 @@ import org.springframework.core.Conventions;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.util.ClassUtils;
 
 /**
- * Defines a pool bean for each adapter bean and each {@code jdbc.url}. It runs twice: as a registrar, so that
- * {@code @ConditionalOnBean} sees the pools, and as a post-processor, for adapters that are declared later.
+ * Defines a pool bean for each adapter bean, {@code jdbc.url} and {@code redis.url}. It runs twice: as a registrar, so
+ * that {@code @ConditionalOnBean} sees the pools, and as a post-processor, for adapters that are declared later.
  */
 public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanDefinitionRegistryPostProcessor {
     static final String POOL = "Pool";
-    private static final String JDBC_ADAPTER = "JdbcAdapter";
+    private static final String JEDIS = "redis.clients.jedis.Jedis";
 
     private final Environment environment;
 
@@ -52,8 +54,10 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
         var properties = new PropertyIndex(environment);
         List<String> adapters = adapters(beans, properties);
         for (PoolSection section : properties.sections()) {
+            if (section.declaresPool()) {
+                registerDeclaredPool(beans, section, adapters);
+            }
             if (section.declaresJdbcPool()) {
-                registerJdbcPool(beans, section, adapters);
                 DataSourceRegistrar.register(beans, section);
             }
         }
@@ -70,7 +74,7 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
     /** Returns the names of the application's own adapter beans. */
     static List<String> adapters(ConfigurableListableBeanFactory beans, PropertyIndex properties) {
         return namesOf(beans, ConnectionFactory.class).stream()
-                .filter(bean -> !isOfJdbcPool(bean, JDBC_ADAPTER, properties))
+                .filter(bean -> declared(properties).noneMatch(section -> bean.equals(adapterOf(section))))
                 .toList();
     }
 
@@ -80,25 +84,48 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
                 .toList();
     }
 
-    private static boolean isOfJdbcPool(String bean, String suffix, PropertyIndex properties) {
-        return properties.sections().stream()
-                .anyMatch(section -> section.declaresJdbcPool() && bean.equals(section.name() + suffix));
+    private static Stream<PoolSection> declared(PropertyIndex properties) {
+        return properties.sections().stream().filter(PoolSection::declaresPool);
     }
 
-    private static void registerJdbcPool(
+    private static String adapterOf(PoolSection section) {
+        return section.name() + (section.declaresJdbcPool() ? "JdbcAdapter" : "RedisAdapter");
+    }
+
+    private static Class<?> jedis(ConfigurableListableBeanFactory beans, PoolSection section) {
+        if (!ClassUtils.isPresent(JEDIS, beans.getBeanClassLoader())) {
+            throw new CpoolConfigurationException(
+                    section.url() + " declares a pool of Jedis connections, but Jedis is not on the class path.",
+                    "Add redis.clients:jedis to the application's dependencies.");
+        }
+        return ClassUtils.resolveClassName(JEDIS, beans.getBeanClassLoader());
+    }
+
+    private static void registerDeclaredPool(
             ConfigurableListableBeanFactory beans, PoolSection section, List<String> adapters) {
         String name = section.name();
+        boolean jdbc = section.declaresJdbcPool();
+        section.refuseMixedKinds();
+        if (Names.same(name, Names.MAIN_DATA_SOURCE)) {
+            section.refuseUrl();
+        }
         if (adapters.stream().anyMatch(adapter -> Names.same(adapter, name))) {
             throw new CpoolConfigurationException(
-                    section.properties().get("jdbc.url") + " declares a pool, but an adapter bean has that name too.",
-                    "Remove the jdbc keys to pool the bean, or rename one of the two.");
+                    section.url() + " declares a pool, but an adapter bean has that name too.",
+                    "Remove the %s keys to pool the bean, or rename one of the two."
+                            .formatted(jdbc ? "jdbc" : "redis"));
         }
-        if (beans.containsLocalBean(name + JDBC_ADAPTER)) {
+        String adapter = adapterOf(section);
+        if (beans.containsLocalBean(adapter)) {
             return;
         }
-        ((BeanDefinitionRegistry) beans).registerBeanDefinition(name + JDBC_ADAPTER, definition("jdbcAdapter", name));
+        Class<?> connection = jdbc ? Connection.class : jedis(beans, section);
+        RootBeanDefinition definition = jdbc
+                ? definition(PoolFactory.class, "jdbcAdapter", name)
+                : definition(RedisAdapters.class, "redisAdapter", name);
+        ((BeanDefinitionRegistry) beans).registerBeanDefinition(adapter, definition);
         if (!hasPoolBean(beans, name)) {
-            registerPool(beans, name, name + JDBC_ADAPTER, ResolvableType.forClass(Connection.class));
+            registerPool(beans, name, adapter, ResolvableType.forClass(connection));
             String javaName = Conventions.attributeNameToPropertyName(name) + POOL;
             if (!beans.containsLocalBean(javaName)) {
                 beans.registerAlias(name + POOL, javaName);
@@ -108,7 +135,7 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
 
     private static void registerPool(
             ConfigurableListableBeanFactory beans, String name, String adapter, ResolvableType connection) {
-        RootBeanDefinition pool = definition("pool", name);
+        RootBeanDefinition pool = definition(PoolFactory.class, "pool", name);
         pool.getConstructorArgumentValues().addIndexedArgumentValue(2, new RuntimeBeanReference(adapter));
         pool.setTargetType(ResolvableType.forClassWithGenerics(ConnectionPool.class, connection));
         if (beans.containsBeanDefinition(adapter)) {
@@ -120,8 +147,8 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
     }
 
     /** A static factory method, bean references and an explicit qualifier: other forms do not survive AOT. */
-    private static RootBeanDefinition definition(String factoryMethod, String name) {
-        var definition = new RootBeanDefinition(PoolFactory.class);
+    private static RootBeanDefinition definition(Class<?> factory, String factoryMethod, String name) {
+        var definition = new RootBeanDefinition(factory);
         definition.setFactoryMethodName(factoryMethod);
         definition
                 .getConstructorArgumentValues()
@@ -157,7 +184,7 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
                                 .count()
                         == 1
                 && namesOf(beans, ConnectionPool.class).stream()
-                        .filter(pool -> !isOfJdbcPool(pool, POOL, properties))
+                        .filter(pool -> declared(properties).noneMatch(section -> pool.equals(section.name() + POOL)))
                         .anyMatch(pool -> holds(typeOf(beans, pool, ConnectionPool.class), connection));
     }
 

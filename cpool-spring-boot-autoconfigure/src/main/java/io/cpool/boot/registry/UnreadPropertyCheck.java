@@ -36,7 +36,7 @@ public final class UnreadPropertyCheck implements SmartInitializingSingleton {
         pools.all().forEach(pool -> names.add(pool.name()));
         beans.getBeanProvider(PoolSource.class).forEach(source -> names.addAll(source.otherNames()));
         for (PoolSection section : properties.sections()) {
-            if (!section.declaresJdbcPool() && !section.properties().isEmpty()) {
+            if (!section.declaresPool() && !section.properties().isEmpty()) {
                 check(section, adapters, names);
             }
             if (!section.forBuilding().isEmpty() && !isBuiltFromProperties(section.name())) {
@@ -64,12 +64,18 @@ public final class UnreadPropertyCheck implements SmartInitializingSingleton {
 
     private static void check(PoolSection section, List<String> adapters, Set<String> names) {
         String name = section.name();
+        List<Property> redis = section.select(Options::isRedis);
         if (names.stream().noneMatch(known -> Names.same(known, name))) {
             throw new CpoolConfigurationException(
                     "%s is for a pool named '%s', but there is no such adapter or pool. Those that exist: %s."
                             .formatted(section.properties().values().iterator().next(), name, names),
-                    "Correct the name, declare a ConnectionFactory bean with it, or set cpool.pools.%s.jdbc.url."
-                            .formatted(name));
+                    "Correct the name, declare a ConnectionFactory bean with it, or set cpool.pools.%s.%s.url."
+                            .formatted(name, redis.isEmpty() ? "jdbc" : "redis"));
+        }
+        if (!redis.isEmpty()) {
+            throw new CpoolConfigurationException(
+                    "%s has no effect, because pool '%s' does not come from a redis.url.".formatted(redis.get(0), name),
+                    "Remove the property, and set it where that pool's adapter is made.");
         }
         List<Property> jdbc = section.select(Options::isJdbc);
         if (!jdbc.isEmpty() && adapters.stream().anyMatch(adapter -> Names.same(adapter, name))) {

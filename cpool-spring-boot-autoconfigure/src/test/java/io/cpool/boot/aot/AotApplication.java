@@ -15,17 +15,18 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import redis.clients.jedis.Jedis;
 
 /** The application of {@link DataSourceAotTest}. It exits normally only if its DataSources work. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
 public class AotApplication {
 
-    record Injected(DataSource main, DataSource orders) {}
+    record Injected(DataSource main, DataSource orders, ConnectionPool<Jedis> cache) {}
 
     @Bean
-    Injected injected(DataSource main, @Qualifier("orders") DataSource orders) {
-        return new Injected(main, orders);
+    Injected injected(DataSource main, @Qualifier("orders") DataSource orders, ConnectionPool<Jedis> cache) {
+        return new Injected(main, orders, cache);
     }
 
     public static void main(String[] args) throws Exception {
@@ -36,7 +37,8 @@ public class AotApplication {
             assertThat(urlOf(context.getBean(Injected.class).main())).isEqualTo("jdbc:h2:mem:main");
             assertThat(urlOf(context.getBean(Injected.class).orders())).isEqualTo("jdbc:h2:mem:orders");
             var health = JdbcFixtures.health(context);
-            assertThat(health.get("cpool").getDetails()).containsOnlyKeys("dataSource", "orders");
+            assertThat(health.get("cpool").getDetails()).containsOnlyKeys("dataSource", "orders", "cache");
+            assertThat(context.getBean(Injected.class).cache().name()).isEqualTo("cache");
             assertThat(health.get("db/dataSource").getDetails()).containsOnlyKeys("database");
         }
         assertThatThrownBy(pool::borrow).isInstanceOf(PoolException.class);

@@ -60,7 +60,8 @@ class DataSourceAotTest {
                 "-XX:TieredStopAtLevel=1",
                 "-D" + JdbcFixtures.TYPE,
                 "-Dspring.datasource.url=jdbc:h2:mem:main",
-                "-Dcpool.pools.orders.jdbc.url=jdbc:h2:mem:orders"));
+                "-Dcpool.pools.orders.jdbc.url=jdbc:h2:mem:orders",
+                "-Dcpool.pools.cache.redis.url=redis://127.0.0.1:1"));
         command.addAll(List.of(arguments));
         Path log = folder.resolve("log");
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());

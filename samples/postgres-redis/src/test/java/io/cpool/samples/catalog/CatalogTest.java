@@ -54,8 +54,8 @@ class CatalogTest {
         properties.add("spring.datasource.url", () -> postgres.jdbcUrl());
         properties.add("spring.datasource.username", () -> postgres.user());
         properties.add("spring.datasource.password", () -> postgres.password());
-        properties.add("catalog.redis.port", () -> redis.port());
-        properties.add("catalog.redis.password", () -> redis.password());
+        properties.add("cpool.pools.redis.redis.url", () -> "redis://" + redis.host() + ":" + redis.port());
+        properties.add("cpool.pools.redis.redis.password", () -> redis.password());
     }
 
     private HttpResponse<String> send(String method, String path) throws Exception {
