@@ -1,0 +1,60 @@
+package io.cpool.benchmarks.adapters;
+
+import io.cpool.benchmarks.report.Machine;
+import io.cpool.benchmarks.report.Manual;
+import io.cpool.benchmarks.report.Markdown;
+import io.cpool.benchmarks.workloads.Metric;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+
+/** The command that measures the ready adapters. */
+public final class Adapters {
+    private static final List<Case> CASES =
+            List.of(new Case("redis", "A Redis `GET`, 8 threads", "JedisPool", 0.95, RedisCase::measure));
+
+    private record Case(String id, String label, String rival, double target, Callable<Comparison> measure) {}
+
+    private Adapters() {}
+
+    /** Takes the names of the cases to run, or none for all. {@code --publish} runs all and updates the manual. */
+    public static void main(String[] args) throws Exception {
+        List<String> known = CASES.stream().map(Case::id).toList();
+        boolean publish = List.of(args).equals(List.of("--publish"));
+        List<String> wanted = publish || args.length == 0 ? known : List.of(args);
+        if (!known.containsAll(wanted)) {
+            System.err.println(
+                    "usage: run adapters [" + String.join("] [", known) + "]\n       run adapters --publish");
+            System.exit(2);
+        }
+        var table = new Markdown(
+                List.of("Work", "Against", "cpool over it", "cpool a second", "The other a second", "Target"));
+        for (Case each : CASES) {
+            if (wanted.contains(each.id())) {
+                table.line(cells(each, each.measure().call()));
+            }
+        }
+        String text = table
+                + "\nMeasured on %s, JDK %d.\n"
+                        .formatted(Machine.describe(), Runtime.version().feature());
+        System.out.print(text);
+        if (publish) {
+            Manual.publish("performance.md", Map.of("adapters", text));
+        }
+    }
+
+    private static List<String> cells(Case each, Comparison found) {
+        return List.of(
+                each.label(),
+                each.rival(),
+                String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", found.median(), found.low(), found.high()),
+                Metric.RATE.format(found.rate()),
+                Metric.RATE.format(found.rivalRate()),
+                String.format(
+                        Locale.ROOT,
+                        "%.2f, %s",
+                        each.target(),
+                        found.median() >= each.target() ? "met" : "**missed**"));
+    }
+}
