@@ -5,30 +5,29 @@ import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.PoolPolicy;
 import io.cpool.SingleConnection;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import redis.clients.jedis.Jedis;
-import redis.clients.jedis.exceptions.JedisConnectionException;
 
 /** The examples of the manual's pages about the pool. */
-@SuppressWarnings({"unused", "deprecation"})
+@SuppressWarnings("unused")
 final class PoolExamples {
 
-    void use() {
-        try (var pool = new ConnectionPool<>(new RedisAdapter())) {
-            String reply = pool.call(Jedis::ping);
+    void use() throws IOException {
+        try (var pool = new ConnectionPool<>(new LineAdapter("localhost", 7000))) {
+            String reply = pool.call(client -> client.ask("TIME"));
 
-            try (PoolEntry<Jedis> entry = pool.borrow()) {
-                entry.resource().set("greeting", "hello");
+            try (PoolEntry<LineClient> entry = pool.borrow()) {
+                entry.resource().ask("SET greeting hello");
             }
         }
     }
 
-    void drop(ConnectionPool<Jedis> pool) {
-        PoolEntry<Jedis> entry = pool.borrow();
+    void drop(ConnectionPool<LineClient> pool) throws IOException {
+        PoolEntry<LineClient> entry = pool.borrow();
         try {
-            entry.resource().incr("visits");
-        } catch (JedisConnectionException e) {
+            entry.resource().ask("COUNT visits");
+        } catch (IOException e) {
             pool.drop(entry);
             throw e;
         } finally {
@@ -36,14 +35,14 @@ final class PoolExamples {
         }
     }
 
-    void async(ConnectionPool<Jedis> pool) {
-        CompletableFuture<String> greeting = pool.callAsync(jedis -> jedis.get("greeting"));
+    void async(ConnectionPool<LineClient> pool) {
+        CompletableFuture<String> greeting = pool.callAsync(client -> client.ask("GET greeting"));
     }
 
-    void single() {
-        try (var redis = new SingleConnection<>(new RedisAdapter())) {
+    void single() throws IOException {
+        try (var jobs = new SingleConnection<>(new LineAdapter("localhost", 7000))) {
             while (!Thread.currentThread().isInterrupted()) {
-                System.out.println(redis.get().blpop(1, "jobs"));
+                System.out.println(jobs.get().ask("NEXT job"));
             }
         }
     }
@@ -63,13 +62,13 @@ final class PoolExamples {
                 .build();
     }
 
-    void snapshot(ConnectionPool<Jedis> pool) {
+    void snapshot(ConnectionPool<LineClient> pool) {
         for (ConnectionInfo connection : pool.snapshot()) {
             System.out.println(connection.id() + " " + connection.state() + " " + connection.holder());
         }
     }
 
-    void resize(ConnectionPool<Jedis> pool) {
+    void resize(ConnectionPool<LineClient> pool) {
         pool.reconfigure(pool.policy().toBuilder().maximumPoolSize(30).build());
     }
 }
