@@ -3,6 +3,7 @@ package io.cpool.adapter.jedis;
 import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
 import io.cpool.adapter.jedis.internal.LoginFailures;
+import io.cpool.adapter.jedis.internal.Opener;
 import io.cpool.adapter.jedis.internal.PooledJedis;
 import io.cpool.adapter.jedis.internal.RedisUrl;
 import java.io.IOException;
@@ -26,7 +27,7 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
     private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
 
     private final HostAndPort address;
-    private final JedisClientConfig config;
+    private final Opener opener;
     private volatile PoolPolicy policy = PoolPolicy.builder().build();
 
     /**
@@ -46,7 +47,7 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
      */
     public JedisConnectionFactory(HostAndPort address, JedisClientConfig config) {
         this.address = Objects.requireNonNull(address, "address");
-        this.config = Objects.requireNonNull(config, "config");
+        opener = new Opener(address, Objects.requireNonNull(config, "config"));
         // A Jedis that is given its Connection decodes every reply as RESP2.
         if (config.getRedisProtocol() == RedisProtocol.RESP3) {
             throw new IllegalArgumentException("The adapter speaks RESP2: leave the protocol unset");
@@ -69,11 +70,7 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
 
     @Override
     public Jedis create() throws IOException {
-        try {
-            return PooledJedis.open(address, config, millis(policy.createTimeout()));
-        } catch (RuntimeException e) {
-            throw LoginFailures.masked(e, config);
-        }
+        return opener.open(millis(policy.createTimeout()));
     }
 
     @Override

@@ -2,9 +2,11 @@ package io.cpool.adapter.jedis.internal;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.Locale;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.args.Rawable;
 
 /** What a command leaves behind on its connection. */
 enum Effect {
@@ -56,8 +58,10 @@ enum Effect {
     }
 
     private static Effect ofArguments(CommandArguments command) {
-        String first = word(command.get(1).getRaw());
-        return switch (word(command.getCommand().getRaw())) {
+        Iterator<Rawable> words = command.iterator(); // Jedis 7 has no get(int).
+        String name = word(words.next().getRaw());
+        String first = word(words.next().getRaw());
+        return switch (name) {
             case "SCRIPT" -> first.equals("DEBUG") ? OUT_OF_STEP : NONE;
             case "CLIENT" ->
                 switch (first) {

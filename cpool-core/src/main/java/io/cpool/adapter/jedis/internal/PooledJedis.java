@@ -27,7 +27,7 @@ public final class PooledJedis extends Jedis {
     }
 
     /** Connects, logs in and waits for an answer. Each of those steps may take {@code loginMillis}. */
-    public static PooledJedis open(HostAndPort address, JedisClientConfig config, int loginMillis) throws IOException {
+    static PooledJedis open(HostAndPort address, JedisClientConfig config, int loginMillis) throws IOException {
         var changes = new Changes();
         var watched = new WatchedConnection(new OneSocket(address, config, loginMillis), changes);
         try {
