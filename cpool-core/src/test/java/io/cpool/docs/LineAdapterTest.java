@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
-import io.cpool.testing.TestServer;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -31,14 +30,14 @@ class LineAdapterTest {
 
     @BeforeEach
     void start() throws IOException {
-        server = new ServerSocket(0, 8, InetAddress.getByName(TestServer.HOST));
+        server = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
         threads.submit(() -> {
             while (true) {
                 Socket socket = server.accept();
                 threads.submit(() -> serve(socket));
             }
         });
-        pool = new ConnectionPool<>(new LineAdapter(TestServer.HOST, server.getLocalPort()));
+        pool = new ConnectionPool<>(new LineAdapter(server.getInetAddress().getHostAddress(), server.getLocalPort()));
     }
 
     private static Void serve(Socket socket) throws IOException {
