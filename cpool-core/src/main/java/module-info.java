@@ -14,6 +14,7 @@ module io.cpool {
 
     exports io.cpool;
     exports io.cpool.adapter.commons;
+    exports io.cpool.adapter.jedis;
     exports io.cpool.adapter.mail;
     exports io.cpool.jdbc;
 

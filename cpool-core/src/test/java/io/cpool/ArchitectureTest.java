@@ -1,6 +1,7 @@
 package io.cpool;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -68,6 +69,28 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.cpool.jdbc..", "java.sql", "javax.sql")
                 .check(POOL);
+    }
+
+    @Test
+    void eachReadyAdapterUsesThePoolAsAThirdPartysWouldAndAloneUsesItsLibrary() {
+        Map.of("jedis", "redis.clients..", "mail", "..mail..", "commons", "org.apache.commons..")
+                .forEach((adapter, library) -> {
+                    String own = "io.cpool.adapter." + adapter + "..";
+                    noClasses()
+                            .that()
+                            .resideOutsideOfPackage(own)
+                            .should()
+                            .dependOnClassesThat()
+                            .resideInAnyPackage(own, library)
+                            .check(CORE);
+                    noClasses()
+                            .that()
+                            .resideInAPackage(own)
+                            .should()
+                            .dependOnClassesThat(resideInAnyPackage(INTERNAL + "..", "io.cpool.jdbc..")
+                                    .and(not(resideInAnyPackage(INTERNAL + ".text"))))
+                            .check(CORE);
+                });
     }
 
     @Test
@@ -221,6 +244,12 @@ class ArchitectureTest {
                         "PoolStats",
                         "RetireReason",
                         "SingleConnection");
+        assertThat(Stream.of("jedis", "mail", "commons").flatMap(name -> publicTypes("io.cpool.adapter." + name)))
+                .containsExactlyInAnyOrder(
+                        "JedisConnectionFactory",
+                        "JedisConnectionFactory$Builder",
+                        "SmtpConnectionFactory",
+                        "CommonsPoolConnectionFactory");
         assertThat(publicTypes("io.cpool.jdbc").filter(name -> !name.contains("$")))
                 .containsExactlyInAnyOrder(
                         "CpoolDataSource",

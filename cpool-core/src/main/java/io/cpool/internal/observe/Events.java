@@ -41,7 +41,12 @@ public final class Events {
     }
 
     public void add(PoolListener listener) {
-        boolean ignoresBorrows = listener.ignoresBorrows();
+        boolean ignoresBorrows = false;
+        try {
+            ignoresBorrows = listener.ignoresBorrows();
+        } catch (Throwable e) {
+            listenerThrew(e);
+        }
         boolean late;
         synchronized (this) { // Race: either closed() finds the listener, or this finds the pool closed.
             listeners = with(listeners, listener);

@@ -25,7 +25,7 @@ import org.springframework.core.env.Environment;
 /** What binding, the endpoint, health and the JDBC adapter reach by reflection. */
 public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFactoryInitializationAotProcessor {
 
-    /** The adapter resets, watches and aborts sessions through these. */
+    /** The adapters reset, watch and abort sessions through these. */
     static final List<String> DRIVER_TYPES = List.of(
             "org.mariadb.jdbc.Configuration",
             "org.mariadb.jdbc.Connection",
@@ -36,6 +36,7 @@ public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFacto
             "org.mariadb.jdbc.message.client.ResetPacket",
             "org.mariadb.jdbc.message.client.QueryPacket",
             "org.mariadb.jdbc.client.util.MutableByte",
+            "org.eclipse.angus.mail.smtp.SMTPTransport",
             "org.postgresql.core.BaseConnection",
             "org.postgresql.core.v3.QueryExecutorImpl",
             "org.postgresql.jdbc.PgConnection",

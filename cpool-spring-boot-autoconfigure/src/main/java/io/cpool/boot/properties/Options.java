@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
@@ -100,7 +101,7 @@ public final class Options {
 
     static boolean endsWithList(List<String> path) {
         String written = Names.uniform(path);
-        return PER_POOL.entrySet().stream()
+        return Stream.concat(SHARED.entrySet().stream(), PER_POOL.entrySet().stream())
                 .anyMatch(option -> Collection.class.isAssignableFrom(option.getValue())
                         && written.endsWith(Names.uniform(option.getKey())));
     }

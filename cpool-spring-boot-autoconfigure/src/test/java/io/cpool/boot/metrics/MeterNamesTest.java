@@ -25,6 +25,7 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class MeterNamesTest {
@@ -107,9 +108,14 @@ class MeterNamesTest {
                         .isEqualTo(tag));
     }
 
-    @Test
-    void severalSetsArePublishedTogetherAndNoOther() {
-        ON_CPOOL.withPropertyValues("cpool.metrics.names=HikariCP, otel")
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cpool.metrics.names=HikariCP, otel",
+                "cpool.metrics.names[0]=hikaricp;cpool.metrics.names[1]=otel"
+            })
+    void severalSetsArePublishedTogetherAndNoOther(String properties) {
+        ON_CPOOL.withPropertyValues(properties.split(";", -1))
                 .run(context -> assertThat(context.getBean(MeterRegistry.class).getMeters())
                         .extracting(meter -> meter.getId().getName())
                         .contains("hikaricp.connections", "db.client.connection.count")

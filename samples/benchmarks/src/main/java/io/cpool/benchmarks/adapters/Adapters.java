@@ -11,8 +11,9 @@ import java.util.concurrent.Callable;
 
 /** The command that measures the ready adapters. */
 public final class Adapters {
-    private static final List<Case> CASES =
-            List.of(new Case("redis", "A Redis `GET`, 8 threads", "JedisPool", 0.95, RedisCase::measure));
+    private static final List<Case> CASES = List.of(
+            new Case("redis", "A Redis `GET`, 8 threads", "JedisPool", 0.95, RedisCase::measure),
+            new Case("mail", "A short message, 4 threads, 5 ms to the server", "unpooled", 1.8, MailCase::measure));
 
     private record Case(String id, String label, String rival, double target, Callable<Comparison> measure) {}
 
@@ -28,17 +29,24 @@ public final class Adapters {
                     "usage: run adapters [" + String.join("] [", known) + "]\n       run adapters --publish");
             System.exit(2);
         }
-        var table = new Markdown(
-                List.of("Work", "Against", "cpool over it", "cpool a second", "The other a second", "Target"));
+        var table = new Markdown(List.of("Work", "Against", "cpool over it", "cpool a second", "The other a second"));
+        var targets = new StringBuilder();
         for (Case each : CASES) {
             if (wanted.contains(each.id())) {
-                table.line(cells(each, each.measure().call()));
+                Comparison found = each.measure().call();
+                table.line(cells(each, found));
+                targets.append(String.format(
+                        Locale.ROOT,
+                        "%s: target %.2f, %s%n",
+                        each.id(),
+                        each.target(),
+                        found.median() >= each.target() ? "met" : "MISSED"));
             }
         }
         String text = table
                 + "\nMeasured on %s, JDK %d.\n"
                         .formatted(Machine.describe(), Runtime.version().feature());
-        System.out.print(text);
+        System.out.print(text + "\n" + targets);
         if (publish) {
             Manual.publish("performance.md", Map.of("adapters", text));
         }
@@ -50,11 +58,6 @@ public final class Adapters {
                 each.rival(),
                 String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", found.median(), found.low(), found.high()),
                 Metric.RATE.format(found.rate()),
-                Metric.RATE.format(found.rivalRate()),
-                String.format(
-                        Locale.ROOT,
-                        "%.2f, %s",
-                        each.target(),
-                        found.median() >= each.target() ? "met" : "**missed**"));
+                Metric.RATE.format(found.rivalRate()));
     }
 }
