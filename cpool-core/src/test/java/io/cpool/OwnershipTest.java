@@ -157,7 +157,8 @@ class OwnershipTest extends PoolFixture {
                 getClass().getClassLoader(), new Class<?>[] {PoolListener.class}, (proxy, method, arguments) -> {
                     throw new InternalError("listener");
                 });
-        build(size(1).minimumIdle(1).maxLifetime(minutes(1)).leakTimeout(seconds(1)), it -> it.listener(broken));
+        build(size(1).minimumIdle(1).maxLifetime(minutes(1)).leakTimeout(seconds(1)));
+        pool.addListener(broken);
         var entry = borrow();
         borrower("impatient", () -> pool.borrow(ms(0))).failure(PoolException.Reason.EXHAUSTED);
         advance(seconds(1));

@@ -28,6 +28,7 @@ class ArchitectureTest {
                 .containsOnly(
                         "CpoolAutoConfiguration",
                         "CpoolDataSourceAutoConfiguration",
+                        "CpoolMailAutoConfiguration",
                         "CpoolRegistry",
                         "MeterNames",
                         "PoolMetrics",
@@ -47,6 +48,8 @@ class ArchitectureTest {
                 .definedBy(ROOT + ".aot")
                 .layer("datasource")
                 .definedBy(ROOT + ".datasource")
+                .layer("mail")
+                .definedBy(ROOT + ".mail")
                 .layer("metrics")
                 .definedBy(ROOT + ".metrics")
                 .layer("registry")
@@ -59,6 +62,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("registry", "properties")
                 .whereLayer("metrics")
                 .mayOnlyAccessLayers("registry", "properties")
+                .whereLayer("mail")
+                .mayOnlyAccessLayers("properties")
                 .whereLayer("aot")
                 .mayOnlyAccessLayers("properties")
                 .whereLayer("registry")

@@ -228,7 +228,11 @@ class GreenMailTest {
         try {
             for (int i = 0; i <= kills; i++) {
                 int soFar = sent.size();
-                await().pollInterval(ofMillis(5)).atMost(ofSeconds(20)).until(() -> sent.size() > soFar + 8);
+                // GreenMail's own thread throws when a message is cut short.
+                await().dontCatchUncaughtExceptions()
+                        .pollInterval(ofMillis(5))
+                        .atMost(ofSeconds(20))
+                        .until(() -> sent.size() > soFar + 8);
                 if (i < kills) {
                     proxy.resetFlows();
                 }

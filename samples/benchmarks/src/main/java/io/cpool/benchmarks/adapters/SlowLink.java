@@ -11,16 +11,22 @@ final class SlowLink implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
 
     SlowLink(int serverPort, Duration roundTrip) throws IOException {
-        Thread.ofVirtual().start(() -> {
+        inBackground(() -> {
             try {
                 while (true) {
                     Socket client = listener.accept();
-                    Thread.ofVirtual().start(() -> relay(client, serverPort, roundTrip));
+                    inBackground(() -> relay(client, serverPort, roundTrip));
                 }
             } catch (IOException closed) {
                 // The measurement is over.
             }
         });
+    }
+
+    private static void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "slow-link");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     int port() {
@@ -30,8 +36,8 @@ final class SlowLink implements AutoCloseable {
     private static void relay(Socket client, int serverPort, Duration roundTrip) {
         try (client;
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
-            Thread.sleep(roundTrip);
-            Thread.ofVirtual().start(() -> copy(server, client, Duration.ZERO));
+            Thread.sleep(roundTrip.toMillis());
+            inBackground(() -> copy(server, client, Duration.ZERO));
             copy(client, server, roundTrip);
         } catch (IOException | InterruptedException ended) {
             // The client sees its connection close.
@@ -43,7 +49,7 @@ final class SlowLink implements AutoCloseable {
         try {
             to.setTcpNoDelay(true);
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
-                Thread.sleep(delay);
+                Thread.sleep(delay.toMillis());
                 to.getOutputStream().write(buffer, 0, count);
             }
         } catch (IOException | InterruptedException ended) {
