@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.cpool.internal.Blueprint;
 import io.cpool.internal.Engine;
+import io.cpool.internal.Foundation;
 import io.cpool.internal.borrow.Borrowing;
 import io.cpool.internal.borrow.PreparedBorrowing;
 import io.cpool.internal.borrow.Returning;
@@ -74,18 +75,12 @@ public final class ConnectionPool<T> implements AutoCloseable {
         name = builder.name != null ? builder.name : "pool-" + UNNAMED.incrementAndGet();
         factory = builder.factory;
         factory.configure(builder.policy);
-        engine = new Engine<>(new Blueprint<>(
-                name,
-                factory,
-                builder.policy,
-                builder.resets,
-                builder.scheduler,
-                builder.threadFactory,
-                builder.clock,
-                builder.timer));
+        var options =
+                new Foundation.Options(name, builder.scheduler, builder.threadFactory, builder.clock, builder.timer);
+        engine = new Engine<>(Blueprint.alone(this, factory, builder.resets, builder.policy, options));
         state = engine.state;
         borrowing = engine.borrowing;
-        prepared = engine.preparedBorrowing;
+        prepared = engine.hooks.prepares() ? engine.preparedBorrowing : null;
         returning = engine.returning;
         toEntry = (slot, ticket) -> new PoolEntry<>(returning, slot, ticket);
         builder.listeners.forEach(this::addListener);
@@ -167,7 +162,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
     }
 
     private PoolEntry<T> own(PoolEntry<T> entry) {
-        if (entry.returning != returning) {
+        if (!entry.returning.belongsTo(this)) {
             throw new IllegalArgumentException("Pool '" + name() + "' cannot take back " + entry);
         }
         return entry;
@@ -332,11 +327,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
 
         /** Names the pool: one line of text, not blank. The default is {@code pool-1}, {@code pool-2} and so on. */
         public Builder<T> name(String name) {
-            if (name.isBlank() || !Texts.oneLine(name).equals(name)) {
-                throw new IllegalArgumentException(
-                        "name is '" + Texts.oneLine(name) + "', but must not be blank or hold control characters");
-            }
-            this.name = name;
+            this.name = Texts.requirePoolName(name);
             return this;
         }
 

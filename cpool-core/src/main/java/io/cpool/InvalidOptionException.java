@@ -1,6 +1,6 @@
 package io.cpool;
 
-/** Thrown by {@link PoolPolicy.Builder#build()} for an impossible value, with the parts of its message. */
+/** Thrown by a builder for an impossible value, with the parts of its message. */
 public final class InvalidOptionException extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;
 

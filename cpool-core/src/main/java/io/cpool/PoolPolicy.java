@@ -37,7 +37,8 @@ public final class PoolPolicy {
         LEAK_TIMEOUT("leakTimeout", Duration.ZERO, Range.POSITIVE_OR_OFF),
         VALIDATION_TIMEOUT("validationTimeout", Duration.ofSeconds(5), Range.POSITIVE),
         CREATE_TIMEOUT("createTimeout", Duration.ofSeconds(10), Range.POSITIVE),
-        MAX_WAITERS("maxWaiters", 0, Range.POSITIVE_OR_OFF);
+        MAX_WAITERS("maxWaiters", 0, Range.POSITIVE_OR_OFF),
+        WHEN_UNAVAILABLE("whenUnavailable", WhenUnavailable.WAIT, Range.ANY);
 
         private final String label;
         private final Object byDefault;
@@ -174,6 +175,11 @@ public final class PoolPolicy {
         return (int) value(Option.MAX_WAITERS);
     }
 
+    /** Whether borrowers wait or fail at once while the pool knows that it cannot connect. */
+    public WhenUnavailable whenUnavailable() {
+        return (WhenUnavailable) value(Option.WHEN_UNAVAILABLE);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof PoolPolicy policy && inForce.equals(policy.inForce);
@@ -290,6 +296,10 @@ public final class PoolPolicy {
 
         public Builder maxWaiters(int maxWaiters) {
             return set(Option.MAX_WAITERS, maxWaiters);
+        }
+
+        public Builder whenUnavailable(WhenUnavailable whenUnavailable) {
+            return set(Option.WHEN_UNAVAILABLE, whenUnavailable);
         }
 
         /**

@@ -25,5 +25,7 @@ public enum RetireReason {
     /** The pool was suspended. */
     SUSPENDED,
     /** The pool was closed. */
-    CLOSED
+    CLOSED,
+    /** Another key of a {@link KeyedConnectionPool} needed its place. */
+    EVICTED
 }

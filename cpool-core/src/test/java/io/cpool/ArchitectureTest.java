@@ -41,6 +41,7 @@ class ArchitectureTest {
 
     /** From the top. */
     private static final List<String> LAYERS = List.of(
+            INTERNAL + ".keyed",
             INTERNAL,
             INTERNAL + ".control",
             INTERNAL + ".borrow",
@@ -145,6 +146,7 @@ class ArchitectureTest {
                 .resideInAPackage(INTERNAL + "..")
                 .should()
                 .dependOnClassesThat(equivalentTo(ConnectionPool.class)
+                        .or(equivalentTo(KeyedConnectionPool.class))
                         .or(equivalentTo(PoolEntry.class))
                         .or(equivalentTo(SingleConnection.class)))
                 .check(POOL);
@@ -232,6 +234,10 @@ class ArchitectureTest {
                         "ConnectionPool$Function",
                         "Heartbeat",
                         "InvalidOptionException",
+                        "KeyedConnectionFactory",
+                        "KeyedConnectionPool",
+                        "KeyedConnectionPool$Builder",
+                        "WhenUnavailable",
                         "NotReusableException",
                         "PoolEntry",
                         "PoolException",

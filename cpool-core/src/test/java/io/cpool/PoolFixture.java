@@ -120,7 +120,7 @@ class PoolFixture {
         table = field(pool, "engine.stats.table");
         calls = field(pool, "engine.stats.calls");
         queue = field(pool, "engine.stats.queue");
-        lanes = new ArrayList<>(List.of(Parts.<Lane>field(lock, "logging")));
+        lanes = new ArrayList<>(List.of(Parts.<Lane>field(lock, "shared.logging")));
         if (field(pool, "engine.reconciler.sweeper.timer.scheduler") instanceof SharedScheduler shared) {
             lanes.add(field(shared, "lane"));
         }

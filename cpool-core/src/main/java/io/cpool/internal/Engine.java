@@ -14,7 +14,6 @@ import io.cpool.internal.borrow.AsyncBorrowing;
 import io.cpool.internal.borrow.AsyncCalls;
 import io.cpool.internal.borrow.BorrowObserver;
 import io.cpool.internal.borrow.Borrowing;
-import io.cpool.internal.borrow.Continuations;
 import io.cpool.internal.borrow.LockedReturns;
 import io.cpool.internal.borrow.Preparation;
 import io.cpool.internal.borrow.PreparedBorrowing;
@@ -23,9 +22,9 @@ import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
-import io.cpool.internal.concurrent.SharedScheduler;
 import io.cpool.internal.concurrent.Workers;
 import io.cpool.internal.control.Drain;
+import io.cpool.internal.control.Occupancy;
 import io.cpool.internal.control.PendingAdapterCalls;
 import io.cpool.internal.control.Reconfiguration;
 import io.cpool.internal.control.Replacement;
@@ -38,7 +37,9 @@ import io.cpool.internal.housekeeping.Rechecks;
 import io.cpool.internal.housekeeping.StandIns;
 import io.cpool.internal.housekeeping.Sweeper;
 import io.cpool.internal.observe.Events;
+import io.cpool.internal.plan.FailFast;
 import io.cpool.internal.plan.MinimumIdle;
+import io.cpool.internal.plan.OnePlace;
 import io.cpool.internal.plan.OpenPlanner;
 import io.cpool.internal.plan.Planner;
 import io.cpool.internal.plan.ProbePlanner;
@@ -58,9 +59,8 @@ import io.cpool.internal.slot.IdleTime;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
-import java.util.Objects;
+import io.cpool.internal.state.Sharing;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a pool from its parts, from the bottom up. No part sees the engine. Only two things lead back up: the lock runs
@@ -70,7 +70,7 @@ public final class Engine<T> {
     // What the public API calls.
     public final PoolState state;
     public final Borrowing<T> borrowing;
-    public final @Nullable PreparedBorrowing<T> preparedBorrowing;
+    public final PreparedBorrowing<T> preparedBorrowing;
     public final Returning<T> returning;
     public final AsyncBorrowing<T> asyncBorrowing;
     public final AsyncCalls<T> asyncCalls;
@@ -82,25 +82,32 @@ public final class Engine<T> {
     public final Replacement<T> replacement;
     public final Shutdown<T> shutdown;
 
+    // What a keyed pool needs as well.
+    public final PoolLock lock;
+    public final Alarm alarm;
+    public final AdapterHooks<T> hooks;
+    public final Health<T> health;
+    public final Occupancy<T> occupancy;
+    public final PendingAdapterCalls pendingCalls;
+
     private final Clock clock;
     private final Reconciler<T> reconciler;
     private final Arrivals<T> arrivals;
 
     public Engine(Blueprint<T> blueprint) {
-        String name = blueprint.name();
         ConnectionFactory<T> adapter = blueprint.adapter();
-        var events = new Events(name);
+        Ceiling ceiling = blueprint.ceiling();
+        Sharing sharing = blueprint.sharing();
+        Events events = blueprint.events();
+        String name = events.poolName();
 
-        clock = blueprint.clock();
-        var workers = new Workers(name, blueprint.threadFactory(), events::threadNotStarted);
-        PoolScheduler timer = Objects.requireNonNullElse(blueprint.timer(), workers);
-        PoolScheduler theirs = blueprint.scheduler();
-        PoolScheduler scheduler = theirs == null ? timer : new SharedScheduler(theirs, timer, clock, workers);
-        var lock = new PoolLock(this::reconcile, timer, workers);
-        var alarm = new Alarm(lock);
-
-        state = new PoolState(blueprint.policy());
-        var ceiling = new Ceiling(blueprint.policy().maximumPoolSize());
+        Foundation foundation = blueprint.foundation();
+        Workers workers = foundation.workers();
+        PoolScheduler timer = foundation.timer();
+        clock = foundation.clock();
+        lock = foundation.lock().reconciledBy(blueprint.aroundReconcile().apply(this::reconcileOwnParts));
+        alarm = new Alarm(lock);
+        state = new PoolState(blueprint.limits());
 
         var table = new SlotTable<T>(ceiling);
         var idleTime = new IdleTime(state);
@@ -116,58 +123,73 @@ public final class Engine<T> {
                 new Opener<>(adapter, calls, state, ceiling, table, closer, server, backoff, outcomes, clock, events);
 
         var queue = new WaitQueue<T>(lock);
-        var gate = new Gate(state, ceiling, queue);
+        var gate = new Gate(state, ceiling, queue, sharing);
         var starvation = new Starvation(gate, table, calls);
         var orphans = new Orphans<>(queue, table, gate, closer);
-        var dispatcher = new Dispatcher<>(table, fitness, closer, queue, gate, orphans);
+        var dispatcher = new Dispatcher<>(table, fitness, closer, queue, gate, orphans, sharing);
 
         var holders = new Holders<>(table, clock);
-        var refusals = new Refusals(name, ceiling, table, holders, queue, starvation, calls, server, backoff);
-        var health = new Health<>(state, ceiling, table, starvation, calls, backoff);
+        var refusals = new Refusals(name, ceiling, table, holders, queue, starvation, calls, server, backoff, sharing);
+        health = new Health<>(state, ceiling, table, starvation, calls, backoff, server);
         checks = new HealthChecks(lock, clock, state, health, refusals);
         stats = new Stats(lock, ceiling, table, queue, calls, closer, backoff, events);
         snapshots = new Snapshots<>(lock, clock, table, calls);
 
         var probes = new ProbePlanner<>(state, table, fitness, prober, calls, server, alarm);
-        var opens = new OpenPlanner(ceiling, opener, calls, server, backoff, alarm);
+        var opens = new OpenPlanner(ceiling, opener, calls, server, backoff, alarm, sharing);
         var minimumIdle = new MinimumIdle(state, ceiling, table, backoff);
-        var planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle);
+        var onePlace = new OnePlace(sharing, calls, server, alarm);
+        var failFast = new FailFast(state, table, queue, health, refusals, backoff);
+        var planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle, onePlace, failFast);
 
-        var hooks = new AdapterHooks<>(adapter, events, blueprint.resets());
-        var later = new HousekeepingTimer(scheduler, lock, clock);
+        hooks = new AdapterHooks<>(adapter, events, blueprint.resets());
+        var later = new HousekeepingTimer(foundation.scheduler(), lock, clock);
         var standIns = new StandIns<>(state, table, fitness, prober, opens, server);
         var sweeper = new Sweeper<>(later, state, table, idleTime, closer, minimumIdle);
         var lifetimes = new Lifetimes<>(later, state, prober, closer);
-        var rechecks = new Rechecks<>(!hooks.asksIfBroken(), lock, clock, state, fitness, prober, dispatcher, standIns);
+        var rechecks =
+                new Rechecks<>(() -> !hooks.asksIfBroken(), lock, clock, state, fitness, prober, dispatcher, standIns);
         var housekeeping = new Housekeeping<>(clock, table, sweeper, lifetimes, rechecks, alarm);
 
         var observer = new BorrowObserver(state, events, clock, timer, workers, orphans);
         var queueing = new Queueing<>(lock, clock, state, queue, dispatcher, planner, starvation, refusals);
         var lockedReturns = new LockedReturns<>(lock, clock, gate, dispatcher, starvation, closer, rechecks);
-        var continuations = new Continuations(workers, ceiling);
+        var continuations = foundation.continuations();
         borrowing = new Borrowing<>(clock, state, table, gate, queueing, observer, orphans);
-        returning = new Returning<>(name, state, table, gate, hooks, lockedReturns, observer, orphans);
-        var preparation = new Preparation<>(adapter, returning, orphans, events);
-        preparedBorrowing = preparation.isNeeded() ? new PreparedBorrowing<>(clock, borrowing, preparation) : null;
+        returning =
+                new Returning<>(name, state, table, gate, hooks, lockedReturns, observer, orphans, blueprint.owner());
+        var preparation = new Preparation<>(adapter, returning, orphans, events, hooks);
+        preparedBorrowing = new PreparedBorrowing<>(clock, borrowing, preparation);
         asyncBorrowing = new AsyncBorrowing<>(
                 clock, timer, state, borrowing, queueing, returning, observer, preparation, continuations);
         asyncCalls = new AsyncCalls<>(asyncBorrowing, returning, continuations);
 
-        var pendingCalls = new PendingAdapterCalls(lock, clock, state, queue, calls);
+        occupancy = new Occupancy<>(table, queue, calls, closer, alarm);
+        pendingCalls = new PendingAdapterCalls(lock, clock, state, occupancy);
         var drain = new Drain<>(lock, table, calls, closer, holders, events);
         startup = new Startup(lock, clock, state, fitness, housekeeping, checks, refusals, pendingCalls);
-        reconfiguration =
-                new Reconfiguration(adapter, lock, state, ceiling, events, returning, housekeeping, minimumIdle);
+        reconfiguration = new Reconfiguration(
+                adapter, lock, state, ceiling, events.listeners(), returning, housekeeping, minimumIdle);
         replacement =
                 new Replacement<>(lock, state, table, calls, opener, closer, queue, starvation, checks, housekeeping);
         shutdown = new Shutdown<>(
-                lock, state, queue, checks, refusals, drain, housekeeping, pendingCalls, workers, events);
+                lock, state, queue, checks, refusals, drain, housekeeping, pendingCalls, workers, events.listeners());
 
         reconciler = new Reconciler<>(state, gate, starvation, orphans, dispatcher, planner, checks, sweeper);
         arrivals = new Arrivals<>(table, server, starvation, dispatcher, checks, lifetimes, rechecks);
     }
 
-    private void reconcile() {
+    /** For a keyed pool that has changed this key's state itself. Needs the pool's lock. */
+    public void reconcile() {
+        lock.reconcile();
+    }
+
+    /** Needs the pool's lock. */
+    public void updateGate() {
+        reconciler.updateGate();
+    }
+
+    private void reconcileOwnParts() {
         reconciler.reconcile(clock.now());
     }
 

@@ -56,7 +56,7 @@ final class Reconciler<T> {
         updateGate();
     }
 
-    private void updateGate() {
+    void updateGate() {
         gate.update(checks.wantAnswer() || starvation.isStarved());
     }
 }

@@ -63,4 +63,8 @@ public final class ServerStatus {
     public boolean probesMayBeNoticeable() {
         return !probeTime.isKnown() || probesAreNoticeable();
     }
+
+    public boolean hasEverConnected() {
+        return createTime.isKnown();
+    }
 }

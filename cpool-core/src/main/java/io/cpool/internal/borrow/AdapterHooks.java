@@ -7,21 +7,34 @@ import io.cpool.internal.observe.Events;
 import io.cpool.internal.slot.Slot;
 import org.jspecify.annotations.Nullable;
 
-/** The adapter's optional methods that run on each return, on the thread that releases. */
+/** The adapter's optional methods that run on a borrower's thread: which it has, and the calls on return. */
 public final class AdapterHooks<T> {
     private final ConnectionFactory<T> adapter;
     private final Events events;
-    private final boolean resets;
-    private final boolean asksIfBroken;
+    private final boolean mayReset;
+    private volatile boolean resets;
+    private volatile boolean asksIfBroken;
+    private volatile boolean prepares;
 
     public AdapterHooks(ConnectionFactory<T> adapter, Events events, boolean mayReset) {
         this.adapter = adapter;
         this.events = events;
-        resets = mayReset && overrides(adapter, "reset");
-        asksIfBroken = overrides(adapter, "isBroken");
+        this.mayReset = mayReset;
+        inspect(adapter);
     }
 
-    static boolean overrides(ConnectionFactory<?> adapter, String method) {
+    /** Finds out which hooks need calling. A key's real adapter arrives late, but before its first connection. */
+    public void inspect(ConnectionFactory<?> real) {
+        resets = mayReset && overrides(real, "reset");
+        asksIfBroken = overrides(real, "isBroken");
+        prepares = overrides(real, "beforeBorrow");
+    }
+
+    public boolean prepares() {
+        return prepares;
+    }
+
+    private static boolean overrides(ConnectionFactory<?> adapter, String method) {
         try {
             return adapter.getClass().getMethod(method, Object.class).getDeclaringClass() != ConnectionFactory.class;
         } catch (NoSuchMethodException | LinkageError e) {

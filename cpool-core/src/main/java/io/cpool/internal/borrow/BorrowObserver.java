@@ -6,6 +6,7 @@ import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.StackRoom;
 import io.cpool.internal.observe.Events;
 import io.cpool.internal.observe.LeakWatch;
+import io.cpool.internal.observe.Listeners;
 import io.cpool.internal.queue.Orphans;
 import io.cpool.internal.queue.Refusal;
 import io.cpool.internal.queue.Waiter;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class BorrowObserver {
     private final PoolState state;
     private final Events events;
+    private final Listeners listeners;
     private final Clock clock;
     private final PoolScheduler timer;
     private final Executor workers;
@@ -31,6 +33,7 @@ public final class BorrowObserver {
             PoolState state, Events events, Clock clock, PoolScheduler timer, Executor workers, Orphans<?> orphans) {
         this.state = state;
         this.events = events;
+        listeners = events.listeners();
         this.clock = clock;
         this.timer = timer;
         this.workers = workers;
@@ -39,7 +42,7 @@ public final class BorrowObserver {
 
     /** Takes note of a new policy or listener. */
     void refresh() {
-        if (events.hasBorrowListeners() || state.limits().leakTimeout != Clock.NEVER) {
+        if (listeners.hasBorrowListeners() || state.limits().leakTimeout != Clock.NEVER) {
             active = true;
         }
     }
@@ -55,7 +58,7 @@ public final class BorrowObserver {
     }
 
     PoolListener.@Nullable Wait waitBegins() {
-        return events.waitBegins();
+        return listeners.waitBegins();
     }
 
     void waited(Waiter<?> waiter, long nanos) {
@@ -68,7 +71,7 @@ public final class BorrowObserver {
             if (watch != null) {
                 start(watch, slot, ticket);
             }
-            events.borrowed(waited);
+            listeners.borrowed(waited);
         } catch (Error e) {
             slot.orphanedTicket = ticket;
             orphans.exist = true;
@@ -98,6 +101,6 @@ public final class BorrowObserver {
             slot.watchWith(null);
             watch.returned(slot.id(), held);
         }
-        events.returned(held);
+        listeners.returned(held);
     }
 }

@@ -77,8 +77,7 @@ public final class Borrowing<T> {
     }
 
     /** Takes the lowest ready connection, unless that would jump the queue. */
-    @Nullable
-    Borrow<T> search(Thread thread, long now) {
+    public @Nullable Borrow<T> search(Thread thread, long now) {
         Borrow<T> borrow = now < gate.mustQueueFrom() ? table.lendLowest(thread, now, state.limits().freshFor) : null;
         if (borrow != null && observer.isActive()) {
             observer.began(borrow.slot, borrow.ticket, 0, observer.newWatch());

@@ -15,18 +15,23 @@ public final class Preparation<T> {
     private final Returning<T> returning;
     private final Orphans<T> orphans;
     private final Events events;
-    private final boolean needed;
+    private final AdapterHooks<T> hooks;
 
-    public Preparation(ConnectionFactory<T> adapter, Returning<T> returning, Orphans<T> orphans, Events events) {
+    public Preparation(
+            ConnectionFactory<T> adapter,
+            Returning<T> returning,
+            Orphans<T> orphans,
+            Events events,
+            AdapterHooks<T> hooks) {
         this.adapter = adapter;
         this.returning = returning;
         this.orphans = orphans;
         this.events = events;
-        needed = AdapterHooks.overrides(adapter, "beforeBorrow");
+        this.hooks = hooks;
     }
 
-    public boolean isNeeded() {
-        return needed;
+    boolean isNeeded() {
+        return hooks.prepares();
     }
 
     /**

@@ -20,6 +20,7 @@ public final class Returning<T> {
     private final LockedReturns<T> locked;
     private final BorrowObserver observer;
     private final Orphans<T> orphans;
+    private final Object owner;
 
     /** A return needs nothing but one compare-and-set. */
     private volatile boolean needsNoChecks;
@@ -32,7 +33,8 @@ public final class Returning<T> {
             AdapterHooks<T> hooks,
             LockedReturns<T> locked,
             BorrowObserver observer,
-            Orphans<T> orphans) {
+            Orphans<T> orphans,
+            Object owner) {
         this.poolName = poolName;
         this.state = state;
         this.table = table;
@@ -41,6 +43,7 @@ public final class Returning<T> {
         this.locked = locked;
         this.observer = observer;
         this.orphans = orphans;
+        this.owner = owner;
         refresh();
     }
 
@@ -48,6 +51,11 @@ public final class Returning<T> {
     public synchronized void refresh() {
         observer.refresh();
         needsNoChecks = !observer.isActive() && hooks.isEmpty() && state.limits().maxUses == Long.MAX_VALUE;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean belongsTo(Object pool) {
+        return owner == pool;
     }
 
     public String poolName() {

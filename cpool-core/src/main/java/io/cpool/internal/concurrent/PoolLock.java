@@ -17,19 +17,38 @@ import org.jspecify.annotations.Nullable;
  * from it. Waking and starting threads are put off until the lock is released.
  */
 public final class PoolLock {
+    private final Shared shared;
     private final Runnable reconciler;
-    private final PoolScheduler timer;
-    private final Executor workers;
-    private final Lane logging;
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition changed = lock.newCondition();
-    private @Nullable List<Runnable> deferred;
 
-    public PoolLock(Runnable reconciler, PoolScheduler timer, Executor workers) {
+    /** What all keys of a keyed pool have in common. */
+    private static final class Shared {
+        final PoolScheduler timer;
+        final Executor workers;
+        final Lane logging;
+        final ReentrantLock lock = new ReentrantLock();
+        final Condition changed = lock.newCondition();
+        private @Nullable List<Runnable> deferred;
+
+        Shared(PoolScheduler timer, Executor workers) {
+            this.timer = timer;
+            this.workers = workers;
+            logging = new Lane(workers, () -> 1);
+        }
+    }
+
+    /** Makes a lock with nothing to reconcile. */
+    public PoolLock(PoolScheduler timer, Executor workers) {
+        this(new Shared(timer, workers), () -> {});
+    }
+
+    private PoolLock(Shared shared, Runnable reconciler) {
+        this.shared = shared;
         this.reconciler = reconciler;
-        this.timer = timer;
-        this.workers = workers;
-        logging = new Lane(workers, () -> 1);
+    }
+
+    /** Returns the same lock, with this step at the end of each change. */
+    public PoolLock reconciledBy(Runnable reconciler) {
+        return new PoolLock(shared, reconciler);
     }
 
     /** Takes the lock, makes the change, and reconciles. */
@@ -44,7 +63,7 @@ public final class PoolLock {
     }
 
     public Future<?> changeAfter(long nanos, Runnable change) {
-        return timer.schedule(() -> change(change), Duration.ofNanos(nanos));
+        return shared.timer.schedule(() -> change(change), Duration.ofNanos(nanos));
     }
 
     /** Takes the lock to look. The reader must change nothing that others act on. */
@@ -59,14 +78,19 @@ public final class PoolLock {
 
     @SuppressWarnings("LockNotBeforeTry") // callers pair it with unlock()
     public void lock() {
-        StackRoom.require();
-        lock.lock();
+        if (!shared.lock.isHeldByCurrentThread()) {
+            StackRoom.require();
+        }
+        shared.lock.lock();
     }
 
     public void unlock() {
-        List<Runnable> actions = deferred;
-        deferred = null;
-        lock.unlock();
+        List<Runnable> actions = null;
+        if (shared.lock.getHoldCount() == 1) { // One key's change may lead to another's.
+            actions = shared.deferred;
+            shared.deferred = null;
+        }
+        shared.lock.unlock();
         if (actions != null) {
             actions.forEach(Runnable::run);
         }
@@ -75,25 +99,25 @@ public final class PoolLock {
     /** Serves the waiters and starts whatever the state calls for. The caller holds the lock. */
     public void reconcile() {
         reconciler.run();
-        changed.signalAll();
+        shared.changed.signalAll();
     }
 
     /** Runs the action on this thread once it has released the lock. The action must not throw. */
     public void afterUnlock(Runnable action) {
-        if (deferred == null) {
-            deferred = new ArrayList<>(2);
+        if (shared.deferred == null) {
+            shared.deferred = new ArrayList<>(2);
         }
-        deferred.add(action);
+        shared.deferred.add(action);
     }
 
     /** Runs the task on a worker once the lock is released. */
     public void onWorker(Runnable task) {
-        afterUnlock(() -> workers.execute(task));
+        afterUnlock(() -> shared.workers.execute(task));
     }
 
-    /** Logs on a worker, in order. An appender is foreign code, which may hold up neither a borrower nor the timer. */
+    /** Logs on a worker, in order. An appender is foreign code, which may hold up neither a borrower nor the shared.timer. */
     public void log(Runnable event) {
-        afterUnlock(() -> logging.execute(event));
+        afterUnlock(() -> shared.logging.execute(event));
     }
 
     /** Waits for a condition of the guarded state, at most this long. An interrupt is kept for later. */
@@ -104,7 +128,7 @@ public final class PoolLock {
         try {
             for (long left = nanos; left > 0 && !condition.getAsBoolean(); left = nanos - (System.nanoTime() - start)) {
                 try {
-                    long unused = changed.awaitNanos(left);
+                    long unused = shared.changed.awaitNanos(left);
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }

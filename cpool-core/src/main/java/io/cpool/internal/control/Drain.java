@@ -40,9 +40,13 @@ public final class Drain<T> {
         table.list().forEach(slot -> lock.afterUnlock(slot::cancelWatch));
     }
 
-    /** Waits this long for the borrowed connections, then aborts them and logs their holders. */
-    void awaitThenAbort(long timeout) {
+    /** Waits at most this long for the borrowed connections. */
+    void await(long timeout) {
         lock.await(() -> table.size() == calls.count(CallKind.PROBE), timeout);
+    }
+
+    /** Aborts them, and logs their holders. */
+    void abortBorrowed() {
         lock.change(() -> {
             String heldBy = holders.describeAll();
             int aborted = 0;

@@ -6,7 +6,7 @@ import io.cpool.PoolPolicy;
 import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.housekeeping.Housekeeping;
-import io.cpool.internal.observe.Events;
+import io.cpool.internal.observe.Listeners;
 import io.cpool.internal.plan.MinimumIdle;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
@@ -19,7 +19,7 @@ public final class Reconfiguration {
     private final PoolLock lock;
     private final PoolState state;
     private final Ceiling ceiling;
-    private final Events events;
+    private final Listeners listeners;
     private final Returning<?> returning;
     private final Housekeeping<?> housekeeping;
     private final MinimumIdle minimumIdle;
@@ -32,7 +32,7 @@ public final class Reconfiguration {
             PoolLock lock,
             PoolState state,
             Ceiling ceiling,
-            Events events,
+            Listeners listeners,
             Returning<?> returning,
             Housekeeping<?> housekeeping,
             MinimumIdle minimumIdle) {
@@ -40,7 +40,7 @@ public final class Reconfiguration {
         this.lock = lock;
         this.state = state;
         this.ceiling = ceiling;
-        this.events = events;
+        this.listeners = listeners;
         this.returning = returning;
         this.housekeeping = housekeeping;
         this.minimumIdle = minimumIdle;
@@ -63,11 +63,11 @@ public final class Reconfiguration {
     }
 
     public void addListener(PoolListener listener) {
-        events.add(listener);
+        listeners.add(listener);
         returning.refresh();
     }
 
     public void removeListener(PoolListener listener) {
-        events.remove(listener);
+        listeners.remove(listener);
     }
 }

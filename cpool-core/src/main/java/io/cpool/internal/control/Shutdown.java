@@ -1,9 +1,10 @@
 package io.cpool.internal.control;
 
+import io.cpool.internal.adapter.CreateFailure;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.concurrent.Workers;
 import io.cpool.internal.housekeeping.Housekeeping;
-import io.cpool.internal.observe.Events;
+import io.cpool.internal.observe.Listeners;
 import io.cpool.internal.queue.Refusal;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.report.HealthChecks;
@@ -21,7 +22,7 @@ public final class Shutdown<T> {
     private final Housekeeping<T> housekeeping;
     private final PendingAdapterCalls pendingCalls;
     private final Workers workers;
-    private final Events events;
+    private final Listeners listeners;
 
     public Shutdown(
             PoolLock lock,
@@ -33,7 +34,7 @@ public final class Shutdown<T> {
             Housekeeping<T> housekeeping,
             PendingAdapterCalls pendingCalls,
             Workers workers,
-            Events events) {
+            Listeners listeners) {
         this.lock = lock;
         this.state = state;
         this.queue = queue;
@@ -43,7 +44,7 @@ public final class Shutdown<T> {
         this.housekeeping = housekeeping;
         this.pendingCalls = pendingCalls;
         this.workers = workers;
-        this.events = events;
+        this.listeners = listeners;
     }
 
     public void close() {
@@ -51,16 +52,18 @@ public final class Shutdown<T> {
         pendingCalls.await();
         workers.stop();
         workers.awaitEnd();
-        events.closed();
+        listeners.closed();
     }
 
     public void drainAndClose(long timeout) {
         stopLending();
-        drain.awaitThenAbort(timeout);
+        drain.await(timeout);
+        abortBorrowed();
         close();
     }
 
-    private void stopLending() {
+    /** Refuses borrowers, and begins to close the connections. It does not wait. */
+    public void stopLending() {
         lock.change(() -> {
             state.close();
             Refusal refusal = refusals.closed();
@@ -69,5 +72,14 @@ public final class Shutdown<T> {
             drain.begin();
             housekeeping.reschedule();
         });
+    }
+
+    public void abortBorrowed() {
+        drain.abortBorrowed();
+    }
+
+    /** For a key whose adapter could not be made. Needs the pool's lock. */
+    public void refuseWaiters(CreateFailure failure) {
+        queue.refuseAll(refusals.noAdapter(failure));
     }
 }

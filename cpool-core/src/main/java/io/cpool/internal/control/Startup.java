@@ -66,11 +66,15 @@ public final class Startup {
     }
 
     public void suspend() {
+        beginSuspension();
+        pendingCalls.await();
+    }
+
+    public void beginSuspension() {
         lock.change(() -> {
             state.suspend();
             fitness.suspended();
             housekeeping.reschedule();
         });
-        pendingCalls.await();
     }
 }

@@ -10,6 +10,7 @@ import io.cpool.internal.slot.SlotTimes;
 import io.cpool.internal.state.PoolState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /**
  * Probes busy connections between their borrows. Each borrow renews the bypass window, so a dead connection that is
@@ -17,7 +18,7 @@ import java.util.List;
  */
 public final class Rechecks<T> {
     private static final long LONGEST_WAIT_FOR_STAND_IN = 500 * Clock.MILLISECOND;
-    private final boolean needed;
+    private final BooleanSupplier needed;
     private final PoolLock lock;
     private final Clock clock;
     private final PoolState state;
@@ -28,7 +29,7 @@ public final class Rechecks<T> {
     private final List<Slot<T>> waitingForStandIn = new ArrayList<>(0);
 
     public Rechecks(
-            boolean needed,
+            BooleanSupplier needed,
             PoolLock lock,
             Clock clock,
             PoolState state,
@@ -59,7 +60,7 @@ public final class Rechecks<T> {
     void setTimer(Slot<T> slot, long now) {
         SlotTimes times = slot.times();
         long interval = state.limits().recheckAfter;
-        if (needed && interval < Clock.NEVER && state.isLending()) {
+        if (needed.getAsBoolean() && interval < Clock.NEVER && state.isLending()) {
             long due = times.answeredAt() + (long) (interval * (1 - times.jitter() / 4));
             times.setRecheckTimer(lock.changeAfter(Math.max(Clock.MILLISECOND, due - now), () -> due(slot)));
         } else {

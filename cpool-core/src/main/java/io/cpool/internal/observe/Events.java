@@ -5,11 +5,7 @@ import io.cpool.PoolListener;
 import io.cpool.RetireReason;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.text.Texts;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,50 +25,28 @@ public final class Events {
     private final String pool;
     private final AtomicLong timeouts = new AtomicLong();
     private final AtomicLong leaks = new AtomicLong();
-    private final AtomicBoolean listenerThrew = new AtomicBoolean();
-    private volatile PoolListener[] listeners = {};
-    private volatile PoolListener[] borrowListeners = {};
-
-    // Guarded by this.
-    private boolean closed;
+    private final Listeners listeners;
 
     public Events(String pool) {
+        this(pool, new Listeners(pool));
+    }
+
+    private Events(String pool, Listeners listeners) {
         this.pool = pool;
+        this.listeners = listeners;
     }
 
-    public void add(PoolListener listener) {
-        boolean ignoresBorrows = false;
-        try {
-            ignoresBorrows = listener.ignoresBorrows();
-        } catch (Throwable e) {
-            listenerThrew(e);
-        }
-        boolean late;
-        synchronized (this) { // Race: either closed() finds the listener, or this finds the pool closed.
-            listeners = with(listeners, listener);
-            borrowListeners = ignoresBorrows ? borrowListeners : with(borrowListeners, listener);
-            late = closed;
-        }
-        if (late) {
-            tell(new PoolListener[] {listener}, PoolListener::onClose);
-        }
+    /** For one key of this pool: the same listeners, but its own name and counts. */
+    public Events forKey(String key) {
+        return new Events(pool + "[" + key + "]", listeners);
     }
 
-    public synchronized void remove(PoolListener listener) {
-        listeners = without(listeners, listener);
-        borrowListeners = without(borrowListeners, listener);
+    public String poolName() {
+        return pool;
     }
 
-    private static PoolListener[] with(PoolListener[] others, PoolListener listener) {
-        return Stream.concat(Arrays.stream(others), Stream.of(listener)).toArray(PoolListener[]::new);
-    }
-
-    private static PoolListener[] without(PoolListener[] all, PoolListener listener) {
-        return Arrays.stream(all).filter(other -> !other.equals(listener)).toArray(PoolListener[]::new);
-    }
-
-    public boolean hasBorrowListeners() {
-        return borrowListeners.length > 0;
+    public Listeners listeners() {
+        return listeners;
     }
 
     public long timeouts() {
@@ -83,91 +57,10 @@ public final class Events {
         return leaks.get();
     }
 
-    // These two run on every borrow, so they spell out tell() and allocate no lambda.
-
-    public void borrowed(long waited) {
-        for (PoolListener listener : borrowListeners) {
-            try {
-                listener.onBorrow(waited);
-            } catch (Throwable e) {
-                listenerThrew(e);
-            }
-        }
-    }
-
-    public void returned(long held) {
-        for (PoolListener listener : borrowListeners) {
-            try {
-                listener.onReturn(held);
-            } catch (Throwable e) {
-                listenerThrew(e);
-            }
-        }
-    }
-
-    private void tell(Consumer<PoolListener> event) {
-        tell(listeners, event);
-    }
-
-    private void tell(PoolListener[] audience, Consumer<PoolListener> event) {
-        for (PoolListener listener : audience) {
-            try {
-                event.accept(listener);
-            } catch (Throwable e) {
-                listenerThrew(e);
-            }
-        }
-    }
-
-    private void listenerThrew(Throwable thrown) {
-        log(!listenerThrew.getAndSet(true), "A listener of pool '{}' threw {}", pool, Texts.describe(thrown));
-    }
-
-    /** Returns what to tell of the wait's end, which throws nothing, or null if no listener wants to know. */
-    public PoolListener.@Nullable Wait waitBegins() {
-        PoolListener.Wait all = null;
-        for (PoolListener listener : listeners) {
-            try {
-                PoolListener.Wait wait = listener.onWait();
-                if (wait != null) {
-                    all = chain(all, wait);
-                }
-            } catch (Throwable e) {
-                listenerThrew(e);
-            }
-        }
-        return all;
-    }
-
-    private PoolListener.Wait chain(PoolListener.@Nullable Wait earlier, PoolListener.Wait wait) {
-        return failure -> {
-            try {
-                wait.end(failure);
-            } catch (Throwable e) {
-                listenerThrew(e);
-            }
-            if (earlier != null) {
-                earlier.end(failure);
-            }
-        };
-    }
-
-    public void closed() {
-        PoolListener[] audience;
-        synchronized (this) {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            audience = listeners;
-        }
-        tell(audience, PoolListener::onClose);
-    }
-
     public void waited(long nanos, PoolException.@Nullable Reason refusal, boolean timedOut) {
         if (timedOut) {
             timeouts.incrementAndGet();
-            tell(listener -> listener.onTimeout(nanos));
+            listeners.tell(listener -> listener.onTimeout(nanos));
         }
         if (isRecording()) {
             new FlightEvents.BorrowWait(pool, nanos, refusal == null ? "SERVED" : refusal.name()).commit();
@@ -177,9 +70,9 @@ public final class Events {
     public void created(long id, long nanos, @Nullable String failure) {
         if (failure == null) {
             LOG.debug("Pool '{}' opened connection {} in {} ms", pool, id, nanos / Clock.MILLISECOND);
-            tell(listener -> listener.onCreate(nanos));
+            listeners.tell(listener -> listener.onCreate(nanos));
         } else {
-            tell(listener -> listener.onCreateFailure(nanos));
+            listeners.tell(listener -> listener.onCreateFailure(nanos));
         }
         if (isRecording()) {
             new FlightEvents.Create(pool, id, nanos, failure).commit();
@@ -195,7 +88,7 @@ public final class Events {
 
     public void retired(long id, RetireReason reason, long age, long borrows) {
         LOG.debug("Pool '{}' retires connection {}: {}", pool, id, reason);
-        tell(listener -> listener.onRetire(reason));
+        listeners.tell(listener -> listener.onRetire(reason));
         if (isRecording()) {
             new FlightEvents.Retire(pool, id, reason.name(), age, borrows).commit();
         }
@@ -210,7 +103,7 @@ public final class Events {
                 pool,
                 held / Clock.MILLISECOND,
                 origin);
-        tell(PoolListener::onLeak);
+        listeners.tell(PoolListener::onLeak);
         if (isRecording()) {
             new FlightEvents.Leak(pool, id, holder, held).commit();
         }
@@ -245,6 +138,10 @@ public final class Events {
 
     public void adapterThrew(String method, long id, Throwable thrown) {
         LOG.debug("The {} of connection {} of pool '{}' threw {}", method, id, pool, Texts.describe(thrown));
+    }
+
+    public void adapterNotClosed(Throwable thrown) {
+        LOG.warn("Closing the adapter of a key of pool '{}' threw {}", pool, Texts.describe(thrown));
     }
 
     public void threadNotStarted(Throwable failure) {

@@ -15,6 +15,8 @@ public final class Planner<T> {
     private final ProbePlanner<T> probes;
     private final OpenPlanner opens;
     private final MinimumIdle minimumIdle;
+    private final OnePlace onePlace;
+    private final FailFast failFast;
     private boolean oneRequested;
 
     public Planner(
@@ -24,7 +26,9 @@ public final class Planner<T> {
             Refusals refusals,
             ProbePlanner<T> probes,
             OpenPlanner opens,
-            MinimumIdle minimumIdle) {
+            MinimumIdle minimumIdle,
+            OnePlace onePlace,
+            FailFast failFast) {
         this.table = table;
         this.queue = queue;
         this.checks = checks;
@@ -32,6 +36,8 @@ public final class Planner<T> {
         this.probes = probes;
         this.opens = opens;
         this.minimumIdle = minimumIdle;
+        this.onePlace = onePlace;
+        this.failFast = failFast;
     }
 
     /** Asks once for a ready connection, for a borrower who does not wait for it. */
@@ -44,6 +50,13 @@ public final class Planner<T> {
     }
 
     public void plan(long now, boolean anyIdle) {
+        onePlace.enforce(now);
+        oneRequested |= failFast.wantsAttempt(now);
+        probeAndOpen(now, anyIdle);
+        failFast.refuseIfDown(now); // last, so that those who are refused have set an attempt going
+    }
+
+    private void probeAndOpen(long now, boolean anyIdle) {
         boolean waitedFor = !queue.isEmpty() || checks.wantAnswer();
         int demand = Math.max(queue.size(), waitedFor || oneRequested ? 1 : 0);
         oneRequested = false;

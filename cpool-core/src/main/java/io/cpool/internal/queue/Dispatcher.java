@@ -2,10 +2,12 @@ package io.cpool.internal.queue;
 
 import io.cpool.RetireReason;
 import io.cpool.internal.adapter.Closer;
+import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Sharing;
 
 /** Gives free connections to waiters, in order, and retires those that are not fit to lend. Needs the pool's lock. */
 public final class Dispatcher<T> {
@@ -15,6 +17,7 @@ public final class Dispatcher<T> {
     private final WaitQueue<T> queue;
     private final Gate gate;
     private final Orphans<T> orphans;
+    private final Sharing sharing;
 
     public Dispatcher(
             SlotTable<T> table,
@@ -22,13 +25,15 @@ public final class Dispatcher<T> {
             Closer<T> closer,
             WaitQueue<T> queue,
             Gate gate,
-            Orphans<T> orphans) {
+            Orphans<T> orphans,
+            Sharing sharing) {
         this.table = table;
         this.fitness = fitness;
         this.closer = closer;
         this.queue = queue;
         this.gate = gate;
         this.orphans = orphans;
+        this.sharing = sharing;
     }
 
     /** Lends or retires what idle connections it can, unless nobody cares or none can be idle. Says if any are left. */
@@ -87,6 +92,9 @@ public final class Dispatcher<T> {
         }
         Waiter<T> first = queue.first();
         RetireReason reason = fitness.reasonToRetireIdle(slot, now, first != null);
+        if (reason == null && sharing.mustYield(first == null ? Clock.NEVER : first.since())) {
+            reason = RetireReason.EVICTED;
+        }
         if (reason != null) {
             if (slot.claim(word)) {
                 closer.retire(slot, reason);

@@ -3,6 +3,7 @@ package io.cpool.internal.queue;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
+import io.cpool.internal.state.Sharing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +20,18 @@ public final class Gate {
     private final PoolState state;
     private final Ceiling ceiling;
     private final WaitQueue<?> queue;
+    private final Sharing sharing;
     private volatile long mustQueueFrom = Clock.NEVER;
     private volatile boolean mustReportReturns;
 
     /** The last search found nothing idle, and every return since was reported, so a search would find nothing. */
     private boolean nothingIdle;
 
-    public Gate(PoolState state, Ceiling ceiling, WaitQueue<?> queue) {
+    public Gate(PoolState state, Ceiling ceiling, WaitQueue<?> queue, Sharing sharing) {
         this.state = state;
         this.ceiling = ceiling;
         this.queue = queue;
+        this.sharing = sharing;
     }
 
     /** From this time on, newcomers must queue. */
@@ -43,20 +46,25 @@ public final class Gate {
     /** Brings the gate in line with the queue. Others than waiters may want to hear of a return too. */
     public void update(boolean othersWantReturns) {
         Waiter<?> first = queue.first();
-        boolean closedOrOverLimit = state.isClosed() || ceiling.isExceeded();
-        long time = closedOrOverLimit ? Long.MIN_VALUE : first == null ? Clock.NEVER : first.since() + OVERTAKING;
+        boolean allUnderTheLock = state.isClosed() || ceiling.isExceeded() || sharing.isContended();
+        long time = allUnderTheLock ? Long.MIN_VALUE : first == null ? Clock.NEVER : first.since() + OVERTAKING;
         if (mustQueueFrom != time) {
             mustQueueFrom = time;
         }
         // While nothing is idle, hearing of the next return spares each waiter that comes and goes a search.
         boolean full = nothingIdle && ceiling.room() == 0;
-        reportReturns(closedOrOverLimit || state.isSuspended() || first != null || othersWantReturns || full);
+        reportReturns(allUnderTheLock || state.isSuspended() || first != null || othersWantReturns || full);
     }
 
     /** The first waiter, if newcomers may still overtake it. It must compete for a connection that comes back. */
     public @Nullable Waiter<?> overtakableWaiter(long now) {
         Waiter<?> first = queue.first();
-        return first != null && first.mode() == Waiter.Mode.BLOCKING && now - first.since() < OVERTAKING ? first : null;
+        return first != null
+                        && !sharing.isContended()
+                        && first.mode() == Waiter.Mode.BLOCKING
+                        && now - first.since() < OVERTAKING
+                ? first
+                : null;
     }
 
     /** Keeps returns off the lock until the next update, which a waiter that is woken or must queue will bring. */

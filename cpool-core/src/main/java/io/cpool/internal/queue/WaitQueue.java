@@ -1,5 +1,6 @@
 package io.cpool.internal.queue;
 
+import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.slot.Borrow;
 import org.jspecify.annotations.Nullable;
@@ -65,5 +66,14 @@ public final class WaitQueue<T> {
         while (first != null) {
             refuse(first, refusal, false);
         }
+    }
+
+    /** When the waiter at this position came, or never if there is none. */
+    public long arrivalOf(int position) {
+        Waiter<T> waiter = first;
+        for (int i = 0; i < position && waiter != null; i++) {
+            waiter = waiter.next();
+        }
+        return waiter == null ? Clock.NEVER : waiter.since();
     }
 }

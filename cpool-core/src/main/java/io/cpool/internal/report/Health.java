@@ -3,6 +3,7 @@ package io.cpool.internal.report;
 import io.cpool.internal.adapter.AdapterCalls;
 import io.cpool.internal.adapter.Backoff;
 import io.cpool.internal.adapter.CallKind;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.queue.Starvation;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
@@ -17,6 +18,7 @@ public final class Health<T> {
     private final Starvation starvation;
     private final AdapterCalls calls;
     private final Backoff backoff;
+    private final ServerStatus server;
 
     public Health(
             PoolState state,
@@ -24,13 +26,15 @@ public final class Health<T> {
             SlotTable<T> table,
             Starvation starvation,
             AdapterCalls calls,
-            Backoff backoff) {
+            Backoff backoff,
+            ServerStatus server) {
         this.state = state;
         this.ceiling = ceiling;
         this.table = table;
         this.starvation = starvation;
         this.calls = calls;
         this.backoff = backoff;
+        this.server = server;
     }
 
     boolean isStarved() {
@@ -58,6 +62,19 @@ public final class Health<T> {
         long since = Math.max(backoff.failingSince(), now - state.limits().connectionTimeout);
         return table.list().stream()
                 .anyMatch(slot -> Slot.isBorrowed(slot.word()) && slot.touchedAt() > since && !table.isSuspect(slot));
+    }
+
+    public boolean hasFailedToConnect() {
+        return backoff.failure() != null;
+    }
+
+    /** Whether connects fail or hang, and the pool has no connection that it has reason to trust. */
+    public boolean isKnownDown(long now) {
+        // The very first connect may simply be slow: there is nothing to compare it with.
+        boolean hangs =
+                server.hasEverConnected() && calls.anyStartedBy(CallKind.CREATE, now - server.slowCreateAfter());
+        boolean probeMayAnswer = isProbing() && !calls.anyStartedBy(CallKind.PROBE, now - server.silentProbeAfter());
+        return (hasFailedToConnect() || hangs) && (table.size() == 0 || (server.isInDoubt() && !probeMayAnswer));
     }
 
     private boolean isProbing() {

@@ -8,6 +8,7 @@ import io.cpool.internal.queue.Refusal;
 import io.cpool.internal.state.PoolState;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -72,6 +73,13 @@ public final class HealthChecks {
             });
         });
         return check.result;
+    }
+
+    /** Why the pool is down, if it knows that without asking the server. Takes the lock. */
+    public Optional<String> knownProblem() {
+        return lock.read(() -> health.isKnownDown(clock.now())
+                ? Optional.of(refusals.unavailable().explanation())
+                : Optional.empty());
     }
 
     public boolean wantAnswer() {

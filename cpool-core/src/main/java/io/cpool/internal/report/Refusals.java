@@ -15,6 +15,7 @@ import io.cpool.internal.queue.Starvation;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
+import io.cpool.internal.state.Sharing;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Refusals {
     private final AdapterCalls calls;
     private final ServerStatus server;
     private final Backoff backoff;
+    private final Sharing sharing;
 
     public Refusals(
             String pool,
@@ -40,7 +42,8 @@ public final class Refusals {
             Starvation starvation,
             AdapterCalls calls,
             ServerStatus server,
-            Backoff backoff) {
+            Backoff backoff,
+            Sharing sharing) {
         this.pool = pool;
         this.ceiling = ceiling;
         this.table = table;
@@ -50,6 +53,7 @@ public final class Refusals {
         this.calls = calls;
         this.server = server;
         this.backoff = backoff;
+        this.sharing = sharing;
     }
 
     public Refusal closed() {
@@ -75,6 +79,15 @@ public final class Refusals {
         return refusal(Reason.UNAVAILABLE, "it could not connect: " + failure.text() + longest, failure.cause());
     }
 
+    /** For a pool that {@linkplain Health#isKnownDown is known to be down}. */
+    public Refusal unavailable() {
+        return backoff.failure() != null ? cannotConnect() : refusal(Reason.UNAVAILABLE, NO_ANSWER, null);
+    }
+
+    public Refusal noAdapter(CreateFailure failure) {
+        return refusal(Reason.UNAVAILABLE, "forKey failed: " + failure.text(), failure.cause());
+    }
+
     /** Judges a wait that began at {@code since} and has reached its deadline. */
     public Refusal timedOut(long since, long now, @Nullable Thread waiting) {
         Holders.Summary held = holders.summary();
@@ -95,6 +108,8 @@ public final class Refusals {
             return refusal(Reason.UNAVAILABLE, NO_ANSWER, null);
         } else if (calls.anyStartedBy(PROBE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, "it is stuck probing, and the server has not answered", null);
+        } else if (table.size() == 0 && sharing.lacksPlace()) {
+            return refusal(Reason.EXHAUSTED, "it is busy: other keys hold all the places under maximumTotal", null);
         } else if (table.size() == 0 || calls.anyStartedBy(CLOSE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, "it is stuck in calls to the adapter that have not returned", null);
         }

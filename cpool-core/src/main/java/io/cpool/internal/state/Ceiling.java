@@ -1,5 +1,7 @@
 package io.cpool.internal.state;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The limit on connections, and the count of places taken under it. Whatever opens, holds or closes a connection
  * takes and frees its place here, so the ceiling need not know who they are. Needs the pool's lock, but any thread may read the limit.
@@ -16,13 +18,20 @@ public final class Ceiling {
         WRITTEN_OFF
     }
 
+    private final @Nullable Ceiling total;
     private volatile int limit;
     private int pooled;
     private int openingOrClosing;
     private int writtenOff;
 
     public Ceiling(int limit) {
+        this(limit, null);
+    }
+
+    /** Makes a key's ceiling. Its places count towards the total too, but its calls that hang do not. */
+    public Ceiling(int limit, @Nullable Ceiling total) {
         this.limit = limit;
+        this.total = total;
     }
 
     public int limit() {
@@ -47,6 +56,9 @@ public final class Ceiling {
             case POOLED -> pooled += change;
             case OPENING_OR_CLOSING -> openingOrClosing += change;
             case WRITTEN_OFF -> writtenOff += change;
+        }
+        if (total != null && place != Place.WRITTEN_OFF) {
+            total.count(place, change);
         }
     }
 

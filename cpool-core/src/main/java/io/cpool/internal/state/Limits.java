@@ -2,6 +2,7 @@ package io.cpool.internal.state;
 
 import io.cpool.Heartbeat;
 import io.cpool.PoolPolicy;
+import io.cpool.WhenUnavailable;
 import io.cpool.internal.concurrent.Clock;
 import java.time.Duration;
 
@@ -21,6 +22,7 @@ public final class Limits {
     public final long leakTimeout;
     public final long validationTimeout;
     public final long createTimeout;
+    public final boolean failsWhenUnavailable;
     public final boolean probes;
     public final boolean probesOnBorrow;
 
@@ -36,7 +38,7 @@ public final class Limits {
     /** A thread's last connection counts only in heavy traffic. Light traffic takes the lowest, so the rest idle out. */
     public final long hintLife;
 
-    Limits(PoolPolicy policy) {
+    public Limits(PoolPolicy policy) {
         this.policy = policy;
         minimumIdle = policy.minimumIdle();
         maxWaiters = policy.maxWaiters() == 0 ? Integer.MAX_VALUE : policy.maxWaiters();
@@ -58,6 +60,7 @@ public final class Limits {
         leakTimeout = orNever(policy.leakTimeout());
         validationTimeout = Clock.nanos(policy.validationTimeout());
         createTimeout = Clock.nanos(policy.createTimeout());
+        failsWhenUnavailable = policy.whenUnavailable() == WhenUnavailable.FAIL;
         probes = heartbeat != Heartbeat.NONE;
         // Race: another thread may touch a connection after we read the clock. Its age is then negative, and would
         // pass for "within 0".

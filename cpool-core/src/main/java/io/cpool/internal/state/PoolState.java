@@ -9,8 +9,8 @@ public final class PoolState {
     private boolean used;
     private boolean suspended;
 
-    public PoolState(PoolPolicy policy) {
-        limits = new Limits(policy);
+    public PoolState(Limits limits) {
+        this.limits = limits;
     }
 
     public Limits limits() {

@@ -29,4 +29,18 @@ public final class Texts {
     public static String oneLine(String text) {
         return LINE_BREAK.matcher(text).replaceAll(" ");
     }
+
+    /** A key on one line, with its secrets masked. */
+    public static String describeKey(Object key) {
+        String text = oneLine(Secrets.BY_FORM.mask(String.valueOf(key.toString())));
+        return text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "...";
+    }
+
+    public static String requirePoolName(String name) {
+        if (name.isBlank() || !oneLine(name).equals(name)) {
+            throw new IllegalArgumentException(
+                    "name is '" + oneLine(name) + "', but must not be blank or hold control characters");
+        }
+        return name;
+    }
 }

@@ -1,0 +1,168 @@
+package io.cpool.internal.keyed;
+
+import io.cpool.ConnectionFactory;
+import io.cpool.internal.Blueprint;
+import io.cpool.internal.Engine;
+import io.cpool.internal.Foundation;
+import io.cpool.internal.adapter.CreateFailure;
+import io.cpool.internal.borrow.Borrowing;
+import io.cpool.internal.borrow.Returning;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.control.Occupancy;
+import io.cpool.internal.observe.Events;
+import io.cpool.internal.slot.Borrow;
+import io.cpool.internal.state.Ceiling;
+import io.cpool.internal.state.Limits;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One key's pool, from its first borrower until it has nothing left and is forgotten. */
+final class KeyPool<T> {
+    /** A key that cannot connect is kept this long after its last borrower, for its back-off and for health. */
+    private static final long FAILURE_KEPT = 30 * Clock.SECOND;
+
+    private static final int ENDED = -1;
+
+    /** What all keys of a pool have in common. */
+    record Common(
+            Object owner,
+            Foundation foundation,
+            Ceiling total,
+            SharedTotal sharedTotal,
+            Events events,
+            Executor lookups,
+            AdapterClosing closing) {}
+
+    /** The key as logs show it. */
+    final String label;
+
+    final Engine<T> engine;
+
+    // The engine's, kept here to spare a warm borrow the loads.
+    private final Borrowing<T> borrowing;
+    private final Returning<T> returning;
+    private boolean warmBorrowsNeedNothing;
+
+    private final Common common;
+    private final SharedTotal.Share share;
+    private final AdapterLookup<T> lookup;
+    private final Consumer<KeyPool<T>> onForgotten;
+
+    /** The borrowers on their way into the queue, or in it. They keep the key from being forgotten under them. */
+    private final AtomicInteger users = new AtomicInteger(1);
+
+    /** Those who are here already fail with it. Later borrowers ask again. */
+    private volatile boolean forKeyFailed;
+
+    // Guarded by the pool's lock.
+    private long usedAt;
+    private boolean forgotten;
+
+    /** The caller counts as its first user. */
+    KeyPool(
+            String label,
+            Callable<ConnectionFactory<T>> forKey,
+            Limits limits,
+            Common common,
+            Consumer<KeyPool<T>> onForgotten) {
+        this.label = label;
+        this.common = common;
+        this.onForgotten = onForgotten;
+        share = common.sharedTotal().newShare();
+        var adapter = new LateAdapter<T>(limits.policy);
+        engine = new Engine<>(new Blueprint<>(
+                common.owner(),
+                adapter,
+                true,
+                limits,
+                new Ceiling(limits.policy.maximumPoolSize(), common.total()),
+                common.events().forKey(label),
+                common.foundation(),
+                share,
+                step -> () -> reconcile(step)));
+        borrowing = engine.borrowing;
+        returning = engine.returning;
+        lookup = new AdapterLookup<>(forKey, adapter, engine.lock, common.closing(), this::adapterFound);
+    }
+
+    /** Needs the pool's lock, and must come before the first change. */
+    void join() {
+        share.join(engine);
+    }
+
+    private void adapterFound(ConnectionFactory<T> adapter) {
+        engine.hooks.inspect(adapter);
+        returning.refresh();
+        warmBorrowsNeedNothing = !engine.hooks.prepares();
+        share.allowOpening();
+    }
+
+    /** Takes a connection that is ready, without the lock. A key that has been forgotten has none. */
+    @Nullable
+    Borrow<T> tryWarm(Thread thread, long now) {
+        // Race: a stale false only sends the borrower the slow way.
+        return warmBorrowsNeedNothing ? borrowing.search(thread, now) : null;
+    }
+
+    Returning<T> returning() {
+        return returning;
+    }
+
+    /** Returns false if the key has ended, and the borrower must make it anew. */
+    boolean tryEnter() {
+        return !forKeyFailed && users.getAndUpdate(count -> count == ENDED ? ENDED : count + 1) != ENDED;
+    }
+
+    /** A user who leaves with a connection need not take the lock: the end of that connection will. */
+    void leave(boolean holdsConnection) {
+        users.updateAndGet(count -> count == ENDED ? ENDED : count - 1);
+        if (!holdsConnection) {
+            engine.lock.change(() -> usedAt = common.foundation().clock().now());
+        }
+    }
+
+    private void reconcile(Runnable engineStep) {
+        long now = common.foundation().clock().now();
+        Occupancy<T> occupancy = engine.occupancy;
+        CreateFailure failure = lookup.failure();
+        forKeyFailed = failure != null;
+        if (occupancy.hasWaiters()) {
+            usedAt = now;
+            if (failure == null) {
+                lookup.start(common.lookups(), engine.state.limits().createTimeout);
+            } else {
+                engine.shutdown.refuseWaiters(failure);
+            }
+        }
+        share.beforeReconcile();
+        engineStep.run();
+        share.afterReconcile(now);
+        if (!forgotten && occupancy.holdsNoPlace() && !occupancy.hasWaiters() && tryEnd(now)) {
+            forgotten = true;
+            lookup.end();
+            onForgotten.accept(this);
+            engine.shutdown.stopLending();
+        }
+    }
+
+    /** For a key with no connection and no waiter. */
+    private boolean tryEnd(long now) {
+        if (engine.state.isClosed()) {
+            users.set(ENDED);
+            return true;
+        } else if (lookup.isRunning() || engine.occupancy.hasStuckCalls()) {
+            return false; // Forgetting these would lift the bound on them.
+        } else if (engine.health.hasFailedToConnect() && now < usedAt + FAILURE_KEPT) {
+            engine.alarm.setFor(usedAt + FAILURE_KEPT, now);
+            return false;
+        }
+        return users.compareAndSet(0, ENDED);
+    }
+
+    boolean hasForKeyFailed() {
+        return forKeyFailed;
+    }
+}

@@ -1,0 +1,148 @@
+package io.cpool.internal.keyed;
+
+import io.cpool.KeyedConnectionFactory;
+import io.cpool.PoolPolicy;
+import io.cpool.PoolStats;
+import io.cpool.internal.concurrent.PoolLock;
+import io.cpool.internal.state.Limits;
+import io.cpool.internal.text.Texts;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
+
+/** A keyed pool's keys: it makes each on first use, and keeps the counts of those that are forgotten. */
+final class KeyTable<K, T> {
+    private final KeyedConnectionFactory<K, T> adapters;
+    private final KeyPool.Common common;
+    private final PoolLock lock;
+
+    /** Never touched under the pool's lock, since a key's {@code hashCode} and {@code equals} are foreign code. */
+    private final ConcurrentMap<K, KeyPool<T>> byKey = new ConcurrentHashMap<>();
+
+    private volatile Limits limits;
+
+    // Guarded by the pool's lock.
+    /** Also those that were removed, and still have a connection out. */
+    private final Set<KeyPool<T>> all = new LinkedHashSet<>();
+
+    private PoolStats ofForgotten = Totals.NONE;
+    private boolean suspended;
+    private boolean closed;
+
+    KeyTable(KeyedConnectionFactory<K, T> adapters, PoolPolicy policy, KeyPool.Common common) {
+        this.adapters = adapters;
+        this.common = common;
+        lock = common.foundation().lock();
+        limits = new Limits(policy);
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    @Nullable
+    KeyPool<T> find(K key) {
+        return byKey.get(key);
+    }
+
+    /** Returns the key's pool, which the caller must {@linkplain KeyPool#leave leave}. */
+    KeyPool<T> enter(K key) {
+        while (true) {
+            KeyPool<T> pool = byKey.get(key);
+            if (pool == null) {
+                KeyPool<T> made = make(key);
+                if (byKey.putIfAbsent(key, made) == null) {
+                    if (made.engine.state.isClosed()) { // Race: it may have been forgotten before it was there.
+                        byKey.remove(key, made);
+                    }
+                    return made;
+                }
+                made.leave(false);
+            } else if (pool.tryEnter()) {
+                return pool;
+            } else {
+                byKey.remove(key, pool); // Race: whoever forgot it has yet to do this.
+            }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private KeyPool<T> make(K key) {
+        Limits first = limits;
+        var pool = new KeyPool<T>(
+                Texts.describeKey(key), () -> adapters.forKey(key), first, common, ended -> forget(key, ended));
+        lock.change(() -> {
+            pool.join();
+            all.add(pool);
+            // Race: each of these may have been told to the other keys while this one was being built.
+            pool.returning().refresh();
+            if (limits != first) {
+                pool.engine.reconfiguration.apply(limits.policy);
+            }
+            if (suspended) {
+                pool.engine.startup.beginSuspension();
+            }
+            if (closed) {
+                pool.engine.shutdown.stopLending();
+            }
+        });
+        return pool;
+    }
+
+    private void forget(K key, KeyPool<T> pool) {
+        all.remove(pool);
+        ofForgotten = Totals.ofEnded(Totals.add(ofForgotten, pool.engine.stats.take()), pool.hasForKeyFailed());
+        lock.onWorker(() -> byKey.remove(key, pool));
+    }
+
+    /** Takes the key out, so that its next borrow makes it anew. */
+    @Nullable
+    KeyPool<T> remove(K key) {
+        return byKey.remove(key);
+    }
+
+    // Each of these returns the keys that it finds. Any that comes later starts out that way.
+
+    List<KeyPool<T>> all() {
+        return tell(() -> {});
+    }
+
+    List<KeyPool<T>> setPolicy(PoolPolicy policy) {
+        return tell(() -> limits = new Limits(policy));
+    }
+
+    List<KeyPool<T>> setSuspended(boolean suspended) {
+        return tell(() -> this.suspended = suspended);
+    }
+
+    List<KeyPool<T>> setClosed() {
+        return tell(() -> closed = true);
+    }
+
+    private List<KeyPool<T>> tell(Runnable change) {
+        List<KeyPool<T>> found = new ArrayList<>();
+        lock.change(() -> {
+            change.run();
+            found.addAll(all);
+        });
+        return found;
+    }
+
+    PoolStats stats() {
+        return lock.read(() -> {
+            PoolStats sum = ofForgotten;
+            for (KeyPool<T> pool : all) {
+                sum = Totals.add(sum, pool.engine.stats.take());
+            }
+            return Totals.withMaximum(sum, common.total().limit());
+        });
+    }
+
+    int size() {
+        return lock.read(all::size);
+    }
+}

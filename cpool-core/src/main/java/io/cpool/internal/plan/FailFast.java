@@ -1,0 +1,48 @@
+package io.cpool.internal.plan;
+
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.report.Health;
+import io.cpool.internal.report.Refusals;
+import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.PoolState;
+
+/** Carries out {@code whenUnavailable: FAIL}. Needs the pool's lock. */
+public final class FailFast {
+    private final PoolState state;
+    private final SlotTable<?> table;
+    private final WaitQueue<?> queue;
+    private final Health<?> health;
+    private final Refusals refusals;
+    private final Backoff backoff;
+
+    public FailFast(
+            PoolState state,
+            SlotTable<?> table,
+            WaitQueue<?> queue,
+            Health<?> health,
+            Refusals refusals,
+            Backoff backoff) {
+        this.state = state;
+        this.table = table;
+        this.queue = queue;
+        this.health = health;
+        this.refusals = refusals;
+        this.backoff = backoff;
+    }
+
+    /** Nobody waits, so the pool must go on trying by itself. Not after a refused login, though: servers lock accounts. */
+    boolean wantsAttempt(long now) {
+        return isDown(now) && state.isRunning() && table.size() == 0 && !backoff.isPermanent();
+    }
+
+    void refuseIfDown(long now) {
+        if (!queue.isEmpty() && isDown(now)) {
+            queue.refuseAll(refusals.unavailable());
+        }
+    }
+
+    private boolean isDown(long now) {
+        return state.limits().failsWhenUnavailable && health.isKnownDown(now);
+    }
+}
