@@ -1,0 +1,213 @@
+package io.cpool.internal.keyed;
+
+import static io.cpool.PoolException.Reason.EXHAUSTED;
+import static io.cpool.PoolException.Reason.UNAVAILABLE;
+import static io.cpool.fixture.Threads.join;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cpool.PoolStats;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** How keys share the total, in health and in an outage. */
+class SharedTotalTest extends KeyedFixture {
+
+    @Test
+    void eachKeyHasThePolicysCeiling() {
+        build(perKey(2), 10);
+        Borrower first = borrow("a");
+        borrow("a");
+        Borrower third = borrower("a");
+        borrow("b");
+        assertThat(third.waits()).isTrue();
+
+        first.release();
+        assertThat(third.holds()).isTrue();
+        assertThat(servers.openKeys()).containsExactly("a", "a", "b");
+    }
+
+    @Test
+    void theLeastRecentlyUsedIdleConnectionMakesRoom() {
+        build(perKey(2), 3);
+        fill("a", "b", "c");
+        fill("a");
+        borrow("d");
+        assertThat(servers.openKeys()).containsExactly("a", "c", "d");
+        borrow("d");
+
+        assertThat(servers.openKeys()).containsExactly("a", "d", "d");
+    }
+
+    @Test
+    void aPlaceIsNotFreeUntilItsCloseHasEnded() {
+        build(perKey(1), 1);
+        fill("a");
+        servers.hang("close a");
+        Borrower waiter = borrower("b");
+        advance(ms(900));
+        assertThat(waiter.waits()).isTrue();
+
+        servers.heal();
+        join(waiter.outcome);
+        assertThat(servers.peak).hasValue(1);
+    }
+
+    @Test
+    void withNoneIdleTheNextReturnGoesToTheLongestWaiterOfAnyKey() {
+        build(perKey(2), 2);
+        Borrower first = borrow("hot");
+        Borrower second = borrow("hot");
+        List<Borrower> queue = Stream.of("hot", "cold", "hot", "colder", "hot")
+                .map(this::borrower)
+                .toList();
+
+        first.release();
+        for (int i = 0; i < queue.size(); i++) {
+            assertThat(queue.stream().filter(Borrower::holds)).containsExactly(queue.get(i));
+            queue.get(i).release();
+        }
+        assertThat(second.holds()).isTrue();
+    }
+
+    @Test
+    void aHotKeyCannotTakeItsConnectionBackWhileAnotherKeyWaits() {
+        build(perKey(1), 1);
+        Borrower hot = borrow("hot");
+        Borrower cold = borrower("cold");
+        servers.hang("close hot");
+        hot.release();
+        Borrower again = borrower("hot");
+        servers.heal();
+        join(cold.outcome);
+
+        assertThat(again.waits()).isTrue();
+    }
+
+    @Test
+    void onlyAsManyAreEvictedAsAreNeeded() {
+        build(perKey(4), 4);
+        List<Borrower> holders = Stream.generate(() -> borrow("a")).limit(4).toList();
+        servers.hang("close a");
+        borrower("b");
+        holders.forEach(Borrower::release);
+
+        assertThat(pool.stats("a").idle()).isEqualTo(3);
+    }
+
+    @Test
+    void aWaitForAPlaceEndsByItsDeadlineAndSaysWhy() {
+        build(perKey(1).connectionTimeout(ms(500)), 1);
+        borrow("a");
+        Borrower waiter = borrower("b");
+        advance(ms(500));
+
+        assertThat(waiter.failure(EXHAUSTED)).hasMessageContaining("'keys[b]'").hasMessageContaining("maximumTotal");
+        assertThat(pool.stats().timeouts()).isOne();
+        assertThat(pool.keyCount()).isOne();
+    }
+
+    @Test
+    void warmthTakesNoPlaceFromAnybody() {
+        build(perKey(3).minimumIdle(3), 4);
+        fill("a");
+        fill("b");
+        advance(Duration.ofMinutes(1));
+
+        assertThat(servers.openKeys()).containsExactly("a", "a", "a", "b");
+        assertThat(servers.attempts).hasValue(4);
+    }
+
+    @Test
+    void aKeyThatNeverAnswersHoldsOnePlace() {
+        build(perKey(4).connectionTimeout(Duration.ofMinutes(1)), 4);
+        servers.hang("create x", "create y", "create z");
+        Stream.of("x", "y", "z", "x", "y", "z", "x", "y", "z").forEach(this::borrower);
+        for (int i = 0; i < 25; i++) {
+            advance(ms(1000));
+            assertThat(Stream.of("x", "y", "z")).allMatch(key -> pool.stats(key).opening() <= 1);
+            borrow("healthy").release();
+        }
+    }
+
+    @Test
+    void aKeyThatFallsSilentSoonHoldsOnePlace() {
+        build(perKey(6), 6);
+        fill("a", "a", "a");
+        advance(ms(1000));
+        servers.hang("create a", "validate a");
+        Stream.generate(() -> borrower("a")).limit(6).toList();
+        advance(ms(1500));
+
+        PoolStats stats = pool.stats("a");
+        assertThat(stats.total() + stats.opening() + stats.closing()).isOne();
+        fill("b", "b", "b", "b", "b");
+    }
+
+    @Test
+    void aWaveOfConnectsThatHangsIsCutToOne() {
+        build(perKey(5), 5);
+        borrow("a");
+        servers.hang("create a");
+        Stream.generate(() -> borrower("a")).limit(4).toList();
+        assertThat(pool.stats("a").opening()).isEqualTo(4);
+        advance(ms(1300));
+
+        assertThat(pool.stats("a").opening()).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCloseThatHangsCostsNoDeadline(boolean anotherIsIdle) {
+        build(perKey(1).connectionTimeout(ms(1500)), 2);
+        fill("silent");
+        Borrower other = borrow("other");
+        if (anotherIsIdle) {
+            other.release();
+        }
+        servers.hang("close silent");
+        Borrower waiter = borrower("c");
+        advance(ms(anotherIsIdle ? 250 : 1000));
+
+        assertThat(waiter.holds()).isTrue();
+        assertThat(pool.stats().writeOffs()).isEqualTo(anotherIsIdle ? 0 : 1);
+    }
+
+    @Test
+    void aKeyThatCannotConnectIsListedAndCostsOthersOneConnection() {
+        build(perKey(2).connectionTimeout(ms(3000)), 3);
+        fill("a", "b", "c");
+        servers.failing.add("create down");
+        Borrower waiter = borrower("down");
+        advance(ms(3000));
+
+        assertThat(waiter.failure(UNAVAILABLE)).hasRootCauseMessage("create down failed");
+        assertThat(servers.openKeys()).containsExactly("b", "c");
+        assertThat(pool.failures())
+                .containsOnlyKeys("down")
+                .extractingByKey("down")
+                .asString()
+                .contains("create down failed");
+
+        servers.heal();
+        advance(ms(400));
+        fill("down");
+        assertThat(pool.failures()).isEmpty();
+    }
+
+    @Test
+    void aRefusedLoginIsTriedOnceASecondAlthoughItsKeyHasNothing() {
+        build(perKey(2), 3);
+        servers.failing.add("create locked");
+        for (int i = 0; i < 20; i++) {
+            borrower("locked").failure(UNAVAILABLE);
+        }
+        assertThat(servers.attempts).hasValue(1);
+
+        advance(Duration.ofSeconds(30));
+        assertThat(pool.keyCount()).isZero();
+    }
+}
