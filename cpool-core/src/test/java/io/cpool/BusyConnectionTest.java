@@ -4,11 +4,13 @@ import static io.cpool.FakeAdapter.fail;
 import static io.cpool.fixture.Parts.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.FakeAdapter.Conn;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A connection that is always within its bypass window is probed all the same. */
 class BusyConnectionTest extends PoolFixture {
@@ -127,5 +129,31 @@ class BusyConnectionTest extends PoolFixture {
             cycle();
         }
         assertThat(cycle()).isGreaterThan(busy);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void rule22_itCostsOneCallAndNoProbesOfBusyConnections(boolean throwing) {
+        adapter = new FakeAdapter(time) {
+            @Override
+            public boolean isBroken(Conn connection) {
+                if (connection.dead && throwing) {
+                    throw new IllegalStateException();
+                }
+                return connection.dead;
+            }
+        };
+        build(size(2));
+        for (int i = 0; i < 50; i++) {
+            borrow(2).forEach(this::release);
+            advance(ms(100));
+        }
+        assertThat(adapter.probes()).isZero();
+
+        conn(1).dead = true;
+        assertThat(cycle()).isEqualTo(1);
+        assertThat(cycle()).isEqualTo(2);
+        assertThat(conn(2).probes).as("it became suspect").hasValue(1);
+        assertThat(open()).containsExactly(2);
     }
 }

@@ -121,7 +121,7 @@ class KeysTest extends KeyedFixture {
         Borrower waiter = borrower("a");
         pool.remove("a");
         waiter.failure(CLOSED);
-join(borrower("b").outcome);
+        join(borrower("b").outcome);
         servers.heal();
 
         until("it is closed", () -> servers.sockets.get() == 1);

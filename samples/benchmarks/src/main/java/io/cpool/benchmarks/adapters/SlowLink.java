@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import jdk.net.ExtendedSocketOptions;
 
 /** A relay on loopback that makes each round trip, and each connect, take this much longer. */
 final class SlowLink implements AutoCloseable {
@@ -49,6 +50,8 @@ final class SlowLink implements AutoCloseable {
         try {
             to.setTcpNoDelay(true);
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
+                // GreenMail writes a reply line by line, and a delayed acknowledgement would add 40 ms to each login.
+                from.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
                 Thread.sleep(delay.toMillis());
                 to.getOutputStream().write(buffer, 0, count);
             }
