@@ -120,7 +120,10 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
         engine.rotate();
     }
 
-    /** Applies a new policy to every key, as {@link ConnectionPool#reconfigure} does. */
+    /**
+     * Applies a new policy to every key, as {@link ConnectionPool#reconfigure} does. A key whose adapter refuses it is ended,
+     * and what that adapter threw is thrown after the other keys have the policy.
+     */
     public void reconfigure(PoolPolicy policy) {
         engine.reconfigure(requireNonNull(policy, "policy"));
     }

@@ -139,8 +139,9 @@ public final class Engine<T> {
         var opens = new OpenPlanner(ceiling, opener, calls, server, backoff, alarm, sharing);
         var minimumIdle = new MinimumIdle(state, ceiling, table, backoff);
         var onePlace = new OnePlace(sharing, calls, server, alarm);
-        var failFast = new FailFast(state, table, queue, health, refusals, backoff);
-        var planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle, onePlace, failFast);
+        var failFast = new FailFast(state, table, queue, health, refusals, backoff, sharing);
+        var planner =
+                new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle, onePlace, failFast, sharing);
 
         hooks = new AdapterHooks<>(adapter, events, blueprint.resets());
         var later = new HousekeepingTimer(foundation.scheduler(), lock, clock);

@@ -109,7 +109,7 @@ public final class Opener<T> {
 
         private void add(Slot<T> slot, boolean writtenOff, long now) {
             server.createTook(now - startedAt);
-            boolean displaced = writtenOff && ceiling.room() <= 0; // its place went to another meanwhile
+            boolean displaced = writtenOff && !ceiling.hasRoom(); // its place went to another meanwhile
             table.add(slot);
             if (!startedSinceRotation.contains(this)) {
                 closer.retire(slot, RetireReason.ROTATED);

@@ -28,6 +28,9 @@ final class AdapterLookup<T> {
     private @Nullable CreateFailure failure;
     private boolean ended;
 
+    /** Set by the worker, which does not hold the lock. */
+    private volatile boolean inForKey;
+
     AdapterLookup(
             Callable<ConnectionFactory<T>> forKey,
             LateAdapter<T> late,
@@ -59,6 +62,7 @@ final class AdapterLookup<T> {
     }
 
     private void look() {
+        inForKey = true;
         ConnectionFactory<T> adapter = null;
         CreateFailure problem = null;
         try {
@@ -72,6 +76,7 @@ final class AdapterLookup<T> {
 
     private void finish(@Nullable ConnectionFactory<T> adapter, @Nullable CreateFailure problem) {
         lock.change(() -> {
+            inForKey = false;
             Timers.cancel(timer);
             if (adapter != null && problem == null && !ended) {
                 found = adapter;
@@ -86,6 +91,15 @@ final class AdapterLookup<T> {
 
     boolean isRunning() {
         return task != null && found == null && !ended;
+    }
+
+    /** Whether {@code forKey} has passed its limit, and ignores the interrupt. */
+    boolean isStuck() {
+        return inForKey && ended;
+    }
+
+    boolean hasAdapter() {
+        return found != null;
     }
 
     @Nullable

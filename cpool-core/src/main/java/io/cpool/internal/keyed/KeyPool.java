@@ -60,6 +60,7 @@ final class KeyPool<T> {
     // Guarded by the pool's lock.
     private long usedAt;
     private boolean forgotten;
+    private long closeAdapterBy;
 
     /** The caller counts as its first user. */
     KeyPool(
@@ -97,7 +98,9 @@ final class KeyPool<T> {
         engine.hooks.inspect(adapter);
         returning.refresh();
         warmBorrowsNeedNothing = !engine.hooks.prepares();
-        share.allowOpening();
+        if (!engine.occupancy.hasWaiters()) { // As in a plain pool, the connection will serve the next borrower.
+            share.requestOne(common.foundation().clock().now());
+        }
     }
 
     /** Takes a connection that is ready, without the lock. A key that has been forgotten has none. */
@@ -113,7 +116,9 @@ final class KeyPool<T> {
 
     /** Returns false if the key has ended, and the borrower must make it anew. */
     boolean tryEnter() {
-        return !forKeyFailed && users.getAndUpdate(count -> count == ENDED ? ENDED : count + 1) != ENDED;
+        return !forKeyFailed
+                && !engine.state.isClosed()
+                && users.getAndUpdate(count -> count == ENDED ? ENDED : count + 1) != ENDED;
     }
 
     /** A user who leaves with a connection need not take the lock: the end of that connection will. */
@@ -128,7 +133,7 @@ final class KeyPool<T> {
         long now = common.foundation().clock().now();
         Occupancy<T> occupancy = engine.occupancy;
         CreateFailure failure = lookup.failure();
-        forKeyFailed = failure != null;
+        forKeyFailed = failure != null && !lookup.isStuck(); // Asking again now would pile up threads.
         if (occupancy.hasWaiters()) {
             usedAt = now;
             if (failure == null) {
@@ -137,15 +142,33 @@ final class KeyPool<T> {
                 engine.shutdown.refuseWaiters(failure);
             }
         }
+        boolean hopeless = isKeptWithoutConnection() && now >= usedAt + FAILURE_KEPT && !occupancy.hasConnections();
+        share.allowOpening(lookup.hasAdapter() && !hopeless);
         share.beforeReconcile();
         engineStep.run();
         share.afterReconcile(now);
         if (!forgotten && occupancy.holdsNoPlace() && !occupancy.hasWaiters() && tryEnd(now)) {
             forgotten = true;
-            lookup.end();
+            closeAdapterBy = now + engine.state.limits().validationTimeout;
             onForgotten.accept(this);
             engine.shutdown.stopLending();
+        } else if (forgotten) {
+            closeAdapterWhenUnused(now);
         }
+    }
+
+    /** A create that was written off may yet bring a connection for the adapter to close. Or only its close may end it. */
+    private void closeAdapterWhenUnused(long now) {
+        if (now >= closeAdapterBy || (engine.occupancy.holdsNoPlace() && !engine.occupancy.hasStuckCalls())) {
+            lookup.end();
+            engine.alarm.cancel();
+        } else {
+            engine.alarm.setFor(closeAdapterBy, now);
+        }
+    }
+
+    private boolean isKeptWithoutConnection() {
+        return engine.health.hasFailedToConnect() || share.isOneRequested();
     }
 
     /** For a key with no connection and no waiter. */
@@ -153,9 +176,9 @@ final class KeyPool<T> {
         if (engine.state.isClosed()) {
             users.set(ENDED);
             return true;
-        } else if (lookup.isRunning() || engine.occupancy.hasStuckCalls()) {
+        } else if (lookup.isRunning() || lookup.isStuck() || engine.occupancy.hasStuckCalls()) {
             return false; // Forgetting these would lift the bound on them.
-        } else if (engine.health.hasFailedToConnect() && now < usedAt + FAILURE_KEPT) {
+        } else if (isKeptWithoutConnection() && now < usedAt + FAILURE_KEPT) {
             engine.alarm.setFor(usedAt + FAILURE_KEPT, now);
             return false;
         }

@@ -118,7 +118,20 @@ public final class KeyedEngine<K, T> {
     }
 
     public void reconfigure(PoolPolicy policy) {
-        steer(() -> keys.setPolicy(policy).forEach(pool -> pool.engine.reconfiguration.apply(policy)));
+        steer(() -> {
+            RuntimeException refused = null;
+            for (KeyPool<T> pool : keys.setPolicy(policy)) {
+                try {
+                    pool.engine.reconfiguration.apply(policy);
+                } catch (RuntimeException e) {
+                    pool.engine.shutdown.stopLending();
+                    refused = refused == null ? e : refused;
+                }
+            }
+            if (refused != null) {
+                throw refused;
+            }
+        });
     }
 
     public void start() {

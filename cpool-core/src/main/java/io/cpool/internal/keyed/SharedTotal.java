@@ -79,7 +79,7 @@ final class SharedTotal {
             setContended(false);
             return;
         }
-        Share victim = leastRecentlyUsed(contended ? toSearch : withConnections);
+        Share victim = leastRecentlyUsed(contended ? toSearch : withConnections, now);
         if (victim != null) {
             victim.key().occupancy.evictLeastRecentlyUsed();
             victim.key().reconcile();
@@ -111,15 +111,18 @@ final class SharedTotal {
         return null;
     }
 
-    /** A key with waiters is left alone: it is about to use what it has idle. */
-    private static @Nullable Share leastRecentlyUsed(Collection<Share> candidates) {
+    /** A key with waiters is left alone, since it is about to use what it has idle. One that closes slowly comes last. */
+    private static @Nullable Share leastRecentlyUsed(Collection<Share> candidates, long now) {
         Share found = null;
         long oldest = Long.MAX_VALUE;
         for (Share share : candidates) {
             Occupancy<?> occupancy = share.key().occupancy;
             Slot<?> slot = occupancy.hasWaiters() ? null : occupancy.leastRecentlyUsed();
-            if (slot != null && slot.touchedAt() < oldest) {
-                oldest = slot.touchedAt();
+            long rank = slot == null
+                    ? Long.MAX_VALUE
+                    : slot.touchedAt() + (occupancy.isClosing(now - SLOW_CLOSE) ? Clock.NEVER : 0);
+            if (rank < oldest) {
+                oldest = rank;
                 found = share;
             }
         }
@@ -154,6 +157,7 @@ final class SharedTotal {
         private boolean mayOpen;
         private int lacks;
         private long since;
+        private long requestedAt = Clock.NEVER;
 
         private Engine<?> key() {
             return Objects.requireNonNull(key);
@@ -164,9 +168,10 @@ final class SharedTotal {
             serial = ++shares;
         }
 
-        /** Until now, the key had no adapter to open a connection with. */
-        void allowOpening() {
-            mayOpen = true;
+        /** A key may not open a connection before it has an adapter, or when nobody has wanted one for long. */
+        void allowOpening(boolean allowed) {
+            mayOpen = allowed;
+            requestedAt = allowed ? requestedAt : Clock.NEVER;
         }
 
         /** The key is about to work out anew what it lacks. */
@@ -179,15 +184,22 @@ final class SharedTotal {
 
         void afterReconcile(long now) {
             Occupancy<?> occupancy = key().occupancy;
-            lacks = Math.min(lacks, occupancy.unprovidedWaiters());
+            if (occupancy.hasConnections() || occupancy.isOpeningOrProbing(Clock.NEVER)) {
+                requestedAt = Clock.NEVER;
+            }
+            lacks = Math.min(lacks, Math.max(occupancy.unprovidedWaiters(), isOneRequested() ? 1 : 0));
             if (lacks > 0) {
-                since = occupancy.unprovidedSince();
+                since = wantedSince();
                 lacking.add(this);
             }
             file(withConnections, this, occupancy.hasConnections());
             file(toSearch, this, contended && occupancy.hasConnections());
             file(closing, this, occupancy.isClosing(Clock.NEVER));
             balance(now);
+        }
+
+        private long wantedSince() {
+            return Math.min(requestedAt, key().occupancy.unprovidedSince());
         }
 
         private int compareTo(Share other) {
@@ -204,12 +216,22 @@ final class SharedTotal {
             if (!mayOpen) {
                 return 0;
             }
-            since = key().occupancy.unprovidedSince();
+            since = wantedSince();
             // One at a time while others lack a place, since this key's next waiter may have come after theirs.
             int turn = lacking.isEmpty() ? connections : compareTo(lacking.first()) < 0 ? 1 : 0;
             int allowed = Math.max(0, Math.min(turn, total.room()));
             lacks = connections - allowed;
             return allowed;
+        }
+
+        @Override
+        public void requestOne(long now) {
+            requestedAt = Math.min(requestedAt, now);
+        }
+
+        @Override
+        public boolean isOneRequested() {
+            return requestedAt != Clock.NEVER;
         }
 
         @Override

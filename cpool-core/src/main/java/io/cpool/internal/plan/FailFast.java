@@ -6,6 +6,7 @@ import io.cpool.internal.report.Health;
 import io.cpool.internal.report.Refusals;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
+import io.cpool.internal.state.Sharing;
 
 /** Carries out {@code whenUnavailable: FAIL}. Needs the pool's lock. */
 public final class FailFast {
@@ -15,6 +16,7 @@ public final class FailFast {
     private final Health<?> health;
     private final Refusals refusals;
     private final Backoff backoff;
+    private final Sharing sharing;
 
     public FailFast(
             PoolState state,
@@ -22,13 +24,15 @@ public final class FailFast {
             WaitQueue<?> queue,
             Health<?> health,
             Refusals refusals,
-            Backoff backoff) {
+            Backoff backoff,
+            Sharing sharing) {
         this.state = state;
         this.table = table;
         this.queue = queue;
         this.health = health;
         this.refusals = refusals;
         this.backoff = backoff;
+        this.sharing = sharing;
     }
 
     /** Nobody waits, so the pool must go on trying by itself. Not after a refused login, though: servers lock accounts. */
@@ -39,6 +43,7 @@ public final class FailFast {
     void refuseIfDown(long now) {
         if (!queue.isEmpty() && isDown(now)) {
             queue.refuseAll(refusals.unavailable());
+            sharing.requestOne(now); // or, with the total reached, the key would never try again
         }
     }
 

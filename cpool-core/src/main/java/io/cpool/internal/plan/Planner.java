@@ -5,6 +5,7 @@ import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.report.HealthChecks;
 import io.cpool.internal.report.Refusals;
 import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Sharing;
 
 /** Finds connections for those whom no idle one could serve: first by probing, then by opening. Needs the pool's lock. */
 public final class Planner<T> {
@@ -17,6 +18,7 @@ public final class Planner<T> {
     private final MinimumIdle minimumIdle;
     private final OnePlace onePlace;
     private final FailFast failFast;
+    private final Sharing sharing;
     private boolean oneRequested;
 
     public Planner(
@@ -28,7 +30,8 @@ public final class Planner<T> {
             OpenPlanner opens,
             MinimumIdle minimumIdle,
             OnePlace onePlace,
-            FailFast failFast) {
+            FailFast failFast,
+            Sharing sharing) {
         this.table = table;
         this.queue = queue;
         this.checks = checks;
@@ -38,6 +41,7 @@ public final class Planner<T> {
         this.minimumIdle = minimumIdle;
         this.onePlace = onePlace;
         this.failFast = failFast;
+        this.sharing = sharing;
     }
 
     /** Asks once for a ready connection, for a borrower who does not wait for it. */
@@ -51,7 +55,7 @@ public final class Planner<T> {
 
     public void plan(long now, boolean anyIdle) {
         onePlace.enforce(now);
-        oneRequested |= failFast.wantsAttempt(now);
+        oneRequested |= failFast.wantsAttempt(now) || sharing.isOneRequested();
         probeAndOpen(now, anyIdle);
         failFast.refuseIfDown(now); // last, so that those who are refused have set an attempt going
     }

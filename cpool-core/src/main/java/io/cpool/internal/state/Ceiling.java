@@ -67,6 +67,11 @@ public final class Ceiling {
         return limit - pooled - openingOrClosing - Math.max(0, writtenOff - (FREE_WRITE_OFFS + 2 * limit));
     }
 
+    /** Whether there is a place for one more, under the total too. */
+    public boolean hasRoom() {
+        return room() > 0 && (total == null || total.hasRoom());
+    }
+
     /** Whether the pool has all the connections that it may have. */
     public boolean isReached() {
         return pooled >= limit;

@@ -14,6 +14,13 @@ public interface Sharing {
         return connections;
     }
 
+    /** Asks for a place on behalf of a borrower who has left. The request stands until a connect starts. */
+    default void requestOne(long now) {}
+
+    default boolean isOneRequested() {
+        return false;
+    }
+
     /** Whether borrowers of this key wait for a place under the total. */
     default boolean lacksPlace() {
         return false;

@@ -39,7 +39,7 @@ class KeyedInvariantsTest extends KeyedFixture {
         build(
                 perKey(1 + random.nextInt(3))
                         .minimumIdle(random.nextInt(4) / 3)
-                        .aliveBypassWindow(ms(random.nextInt(2) * 500))
+                        .aliveBypassWindow(ms(random.nextInt(2) * 500L))
                         .maxUses(random.nextInt(2) * 3)
                         .connectionTimeout(ms(3000)),
                 1 + random.nextInt(5));

@@ -91,7 +91,12 @@ class KeysTest extends KeyedFixture {
 
         assertThat(second.failure(UNAVAILABLE))
                 .hasMessageContaining("forKey failed: it had not returned after 1000 ms");
-        assertThat(pool.keyCount()).isZero();
+        borrower("a").failure(UNAVAILABLE);
+        assertThat(servers.lookups).as("no second thread hangs beside it").hasValue(1);
+
+        servers.heal();
+        until("it is forgotten", () -> pool.keyCount() == 0 && servers.adapters.get() == 0);
+        borrow("a");
     }
 
     @Test
@@ -124,7 +129,8 @@ class KeysTest extends KeyedFixture {
         join(borrower("b").outcome);
         servers.heal();
 
-        until("it is closed", () -> servers.sockets.get() == 1);
+        until("it is closed", () -> servers.sockets.get() == 1 && servers.adapters.get() == 1);
+        assertThat(servers.closedAfterItsAdapter).isFalse();
         assertThat(servers.openKeys()).containsExactly("b");
     }
 
@@ -273,5 +279,30 @@ class KeysTest extends KeyedFixture {
     void anImpossibleTotalIsRefused(int total) {
         assertThatThrownBy(() -> KeyedConnectionPool.builder(servers).maximumTotal(total))
                 .hasMessage("maximumTotal is " + total + ", but must be from 1 to 65536");
+    }
+
+    @Test
+    void aBorrowerWhoLeavesBeforeForKeyReturnsStillWarmsItsKey() {
+        build(perKey(1).connectionTimeout(ms(100)), 1);
+        fill("other");
+        servers.hang("forKey a");
+        Borrower hasty = borrower("a");
+        advance(ms(100));
+        hasty.failure(UNAVAILABLE);
+        servers.heal();
+
+        until("a connection is opened", () -> servers.openKeys().equals(List.of("a")));
+    }
+
+    @Test
+    void anAdapterThatRefusesAPolicyEndsOnlyItsKey() {
+        build(perKey(1), 5);
+        fill("a", "b", "c");
+        servers.failing.add("configure b");
+
+        assertThatThrownBy(() -> pool.reconfigure(perKey(3).build())).hasMessage("no");
+        settle();
+        assertThat(pool.stats("c").maximum()).isEqualTo(3);
+        assertThat(servers.openKeys()).containsExactly("a", "c");
     }
 }

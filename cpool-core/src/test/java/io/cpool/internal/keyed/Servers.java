@@ -2,6 +2,7 @@ package io.cpool.internal.keyed;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.KeyedConnectionFactory;
+import io.cpool.PoolPolicy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Queue;
@@ -35,6 +36,7 @@ final class Servers implements KeyedConnectionFactory<String, Servers.Conn> {
 
     final AtomicInteger peak = new AtomicInteger();
     volatile Thread lookedUpOn;
+    volatile boolean closedAfterItsAdapter;
 
     // Guarded by this.
     private final Set<String> hanging = ConcurrentHashMap.newKeySet();
@@ -131,9 +133,19 @@ final class Servers implements KeyedConnectionFactory<String, Servers.Conn> {
         @Override
         public void abort(Conn connection) {
             check(connection.key.equals(key), "closed under the wrong key");
+            if (closed.get()) {
+                closedAfterItsAdapter = true;
+            }
             check(connection.closed.compareAndSet(false, true), "closed twice");
             open.remove(connection);
             sockets.decrementAndGet();
+        }
+
+        @Override
+        public void configure(PoolPolicy policy) {
+            if (failing.contains("configure " + key)) {
+                throw new IllegalArgumentException("no");
+            }
         }
 
         @Override

@@ -6,6 +6,7 @@ import static io.cpool.fixture.Threads.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.PoolStats;
+import io.cpool.WhenUnavailable;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -209,5 +210,64 @@ class SharedTotalTest extends KeyedFixture {
 
         advance(Duration.ofSeconds(30));
         assertThat(pool.keyCount()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"down", "locked"})
+    void aKeyThatFailsFastRecoversWhileOthersHoldTheTotal(String key) {
+        build(perKey(1).whenUnavailable(WhenUnavailable.FAIL), 2);
+        servers.failing.add("create " + key);
+        borrower(key).failure(UNAVAILABLE);
+        fill("a", "b");
+        servers.heal();
+        advance(ms(1400));
+        borrower(key); // It may be refused, but then has a place made.
+        advance(ms(400));
+
+        assertThat(servers.openKeys()).contains(key);
+        assertThat(pool.failures()).isEmpty();
+    }
+
+    @Test
+    void aConnectionThatOpensAfterItsPlaceWentToAnotherKeyIsClosed() {
+        build(perKey(4), 4);
+        borrow("slow");
+        servers.hang("create slow");
+        Stream.of("slow", "slow", "slow").forEach(this::borrower);
+        advance(ms(1300));
+        borrow("a");
+        borrow("b");
+        servers.heal();
+        settle();
+
+        assertThat(servers.openKeys()).containsExactly("a", "b", "slow", "slow");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSilentKeyThatNobodyWantsStopsTrying(boolean warm) {
+        build(
+                perKey(1)
+                        .connectionTimeout(ms(100))
+                        .minimumIdle(warm ? 1 : 0)
+                        .whenUnavailable(warm ? WhenUnavailable.WAIT : WhenUnavailable.FAIL),
+                2);
+        servers.hang("create silent");
+        borrower("silent");
+        advance(Duration.ofMinutes(2));
+
+        assertThat(servers.attempts).as("one for each createTimeout, for 30 s").hasValueBetween(3, 4);
+        assertThat(pool.stats().opening()).isZero();
+    }
+
+    @Test
+    void aKeyThatClosesSlowlyIsNotAskedForRoomAgain() {
+        build(perKey(3), 4);
+        fill("silent", "silent", "silent", "healthy");
+        servers.hang("close silent");
+        Borrower waiter = borrower("new");
+        advance(ms(250));
+
+        assertThat(waiter.holds()).isTrue();
     }
 }
