@@ -1,5 +1,7 @@
 package io.cpool.boot;
 
+import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.boot.actuate.CpoolEndpoint;
 import io.cpool.boot.actuate.CpoolHealthIndicator;
 import io.cpool.boot.actuate.HealthChecks;
@@ -9,6 +11,7 @@ import io.cpool.boot.metrics.WaitObserver;
 import io.cpool.boot.properties.OnCpoolEnabled;
 import io.cpool.boot.properties.PropertyIndex;
 import io.cpool.boot.registry.PoolFactory;
+import io.cpool.boot.registry.PoolHandle;
 import io.cpool.boot.registry.PoolLifecycle;
 import io.cpool.boot.registry.PoolRegistrar;
 import io.cpool.boot.registry.PoolRegistry;
@@ -37,7 +40,7 @@ import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 
 /**
- * A pool for each {@link io.cpool.ConnectionFactory} bean and each {@code cpool.pools.<name>.jdbc.url}, with health,
+ * A pool for each adapter bean, plain or keyed, and each {@code cpool.pools.<name>.jdbc.url}, with health,
  * metrics and an endpoint where their libraries are present. It comes last, to see other auto-configurations' adapters.
  */
 @AutoConfiguration
@@ -76,7 +79,19 @@ public final class CpoolAutoConfiguration {
 
     @Bean
     CpoolRegistry cpoolRegistry(PoolRegistry pools) {
-        return pools::register;
+        return new CpoolRegistry() {
+            @Override
+            public <T> ConnectionPool<T> register(ConnectionPool<T> pool) {
+                pools.register(new PoolHandle.Plain(pool));
+                return pool;
+            }
+
+            @Override
+            public <K, T> KeyedConnectionPool<K, T> register(KeyedConnectionPool<K, T> pool) {
+                pools.register(new PoolHandle.Keyed(pool));
+                return pool;
+            }
+        };
     }
 
     @Bean
@@ -117,7 +132,7 @@ public final class CpoolAutoConfiguration {
             return registry -> {
                 var hikari = new HikariPoolNames(pools.all(), context.getBeanFactory(), context.getEnvironment());
                 pools.follow(managed ->
-                        new PoolMetrics(managed.pool(), managed.name(), hikari.of(managed), names).bindTo(registry));
+                        new PoolMetrics(managed.handle(), managed.name(), hikari.of(managed), names).bindTo(registry));
             };
         }
     }
@@ -130,7 +145,7 @@ public final class CpoolAutoConfiguration {
         SmartInitializingSingleton cpoolObservations(
                 PoolRegistry pools, ObjectProvider<ObservationRegistry> registries) {
             return () -> registries.ifUnique(registry ->
-                    pools.follow(managed -> managed.pool().addListener(new WaitObserver(managed.name(), registry))));
+                    pools.follow(managed -> managed.handle().addListener(new WaitObserver(managed.name(), registry))));
         }
     }
 

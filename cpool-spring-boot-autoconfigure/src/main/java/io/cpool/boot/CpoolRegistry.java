@@ -1,6 +1,7 @@
 package io.cpool.boot;
 
 import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionPool;
 
 /** A bean that takes the pools which an application makes at run time. */
 public interface CpoolRegistry {
@@ -14,4 +15,7 @@ public interface CpoolRegistry {
      * @throws IllegalStateException if the context has closed its pools. This one is then still yours to close
      */
     <T> ConnectionPool<T> register(ConnectionPool<T> pool);
+
+    /** Like {@link #register(ConnectionPool)}, for a keyed pool. */
+    <K, T> KeyedConnectionPool<K, T> register(KeyedConnectionPool<K, T> pool);
 }

@@ -1,8 +1,8 @@
 package io.cpool.boot.actuate;
 
-import io.cpool.ConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.boot.registry.ManagedPool;
+import io.cpool.boot.registry.PoolHandle;
 import io.cpool.boot.registry.PoolRegistry;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -29,7 +29,7 @@ public final class CpoolEndpoint {
     @ReadOperation
     public Map<String, Object> pools() {
         Map<String, Object> byName = new LinkedHashMap<>();
-        pools.all().forEach(managed -> byName.put(managed.name(), describe(managed.pool())));
+        pools.all().forEach(managed -> byName.put(managed.name(), describe(managed.handle())));
         return Map.of("pools", byName);
     }
 
@@ -39,8 +39,15 @@ public final class CpoolEndpoint {
         if (managed == null) {
             return null;
         }
-        Map<String, Object> view = describe(managed.pool());
-        view.put("connections", PoolViews.of(managed.pool().snapshot()));
+        Map<String, Object> view = describe(managed.handle());
+        if (managed.handle() instanceof PoolHandle.Keyed keyed) {
+            Map<String, Object> byKey = new LinkedHashMap<>();
+            keyed.pool().snapshot().forEach((key, connections) -> byKey.put(key, PoolViews.of(connections)));
+            view.put("failures", keyed.pool().failures());
+            view.put("connections", byKey);
+        } else if (managed.handle() instanceof PoolHandle.Plain plain) {
+            view.put("connections", PoolViews.of(plain.pool().snapshot()));
+        }
         return view;
     }
 
@@ -80,26 +87,29 @@ public final class CpoolEndpoint {
     /** Actuator makes paths from selectors alone, so the word "rotate" is one. */
     @WriteOperation
     public WebEndpointResponse<Map<String, Object>> rotate(@Selector String name, @Selector String action) {
-        return action.equals("rotate") ? change(name, ConnectionPool::rotate) : refusal("The only action is rotate");
+        return action.equals("rotate") ? change(name, PoolHandle::rotate) : refusal("The only action is rotate");
     }
 
-    private WebEndpointResponse<Map<String, Object>> change(String name, Consumer<ConnectionPool<?>> change) {
+    private WebEndpointResponse<Map<String, Object>> change(String name, Consumer<PoolHandle> change) {
         ManagedPool managed = pools.find(name);
         if (managed == null) {
             return refusal("No pool has that name");
         }
         try {
-            change.accept(managed.pool());
+            change.accept(managed.handle());
         } catch (IllegalArgumentException e) {
             return refusal(String.valueOf(e.getMessage()));
         }
-        return new WebEndpointResponse<>(describe(managed.pool()));
+        return new WebEndpointResponse<>(describe(managed.handle()));
     }
 
-    private static Map<String, Object> describe(ConnectionPool<?> pool) {
+    private static Map<String, Object> describe(PoolHandle pool) {
         Map<String, Object> view = new LinkedHashMap<>();
         view.put("policy", PoolViews.of(pool.policy()));
         view.put("stats", PoolViews.of(pool.stats()));
+        if (pool instanceof PoolHandle.Keyed keyed) {
+            view.put("keys", keyed.pool().keyCount());
+        }
         return view;
     }
 

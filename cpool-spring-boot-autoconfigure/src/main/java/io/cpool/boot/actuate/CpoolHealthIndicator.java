@@ -1,5 +1,6 @@
 package io.cpool.boot.actuate;
 
+import io.cpool.boot.registry.PoolHandle;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,18 @@ public final class CpoolHealthIndicator implements HealthIndicator {
         checks.failures().forEach((managed, failure) -> {
             Map<String, @Nullable Object> details = new LinkedHashMap<>();
             details.put("status", (failure == null ? Status.UP : Status.DOWN).getCode());
-            if (failure != null) {
+            if (!managed.healthRequired()) {
+                details.put("required", false);
+            } else if (failure != null) {
                 health.down();
+            }
+            if (failure != null) {
                 details.put("error", failure);
             }
-            details.putAll(PoolViews.of(managed.pool().stats()));
+            if (managed.handle() instanceof PoolHandle.Keyed keyed) {
+                details.putAll(KeyedHealth.details(keyed.pool()));
+            }
+            details.putAll(PoolViews.of(managed.handle().stats()));
             health.withDetail(managed.name(), details);
         });
         return health.build();

@@ -10,6 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
 
 /** The {@code db} indicator of a pooled DataSource. Boot's own borrows, so a busy pool would stall it and read DOWN. */
 final class DbHealthIndicator implements HealthIndicator {
@@ -27,7 +28,12 @@ final class DbHealthIndicator implements HealthIndicator {
         ConnectionPool<Connection> pool = source.pool();
         String failure = checks.failure(pool);
         if (failure != null) {
-            return Health.down().withDetail("error", failure).build();
+            // Actuator aggregates every indicator's status, so that of a pool which is not required goes in the
+            // details.
+            Health.Builder health = checks.isRequired(pool)
+                    ? Health.down()
+                    : Health.up().withDetail("status", Status.DOWN.getCode()).withDetail("required", false);
+            return health.withDetail("error", failure).build();
         }
         if (product == null && pool.stats().idle() > 0) {
             product = productOf(pool);

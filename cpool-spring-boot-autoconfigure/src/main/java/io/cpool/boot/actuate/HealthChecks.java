@@ -36,7 +36,7 @@ public final class HealthChecks {
     /** Checks all pools at once, and returns why each failed, or null for one that did not. */
     Map<ManagedPool, @Nullable String> failures() {
         Map<ManagedPool, CompletableFuture<Result>> running = new LinkedHashMap<>();
-        pools.get().forEach(managed -> running.put(managed, check(managed.pool())));
+        pools.get().forEach(managed -> running.put(managed, check(managed)));
         Map<ManagedPool, @Nullable String> failures = new LinkedHashMap<>();
         running.forEach((managed, check) -> failures.put(managed, check.join().failure()));
         return failures;
@@ -51,11 +51,22 @@ public final class HealthChecks {
                 .join()) {
             for (ManagedPool other : pools.get()) {
                 if (other.pool() != pool) {
-                    var unused = check(other.pool());
+                    var unused = check(other);
                 }
             }
         }
         return check.join().failure();
+    }
+
+    /** Whether the pool's failure may turn health DOWN. */
+    boolean isRequired(ConnectionPool<?> pool) {
+        return pools.get().stream().noneMatch(managed -> managed.pool() == pool && !managed.healthRequired());
+    }
+
+    /** A keyed pool has no one server to ask, and never fails as a whole. */
+    private CompletableFuture<Result> check(ManagedPool managed) {
+        ConnectionPool<?> pool = managed.pool();
+        return pool == null ? CompletableFuture.completedFuture(new Result(null, 0)) : check(pool);
     }
 
     private synchronized CompletableFuture<Result> check(ConnectionPool<?> pool) {

@@ -1,8 +1,9 @@
 package io.cpool.boot.metrics;
 
-import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolListener;
 import io.cpool.RetireReason;
+import io.cpool.boot.registry.PoolHandle;
 import io.cpool.jdbc.JdbcConnectionFactory;
 import io.cpool.jdbc.Undo;
 import io.micrometer.core.instrument.Counter;
@@ -18,20 +19,23 @@ public final class CpoolMeters {
 
     private CpoolMeters() {}
 
-    public static void bind(ConnectionPool<?> pool, String name, MeterRegistry registry) {
+    public static void bind(PoolHandle pool, String name, MeterRegistry registry) {
         MeterSet.bind(pool, registry, "cpool.connections", Tag.of("pool", name), meters -> define(pool, meters));
     }
 
-    private static PoolListener define(ConnectionPool<?> pool, MeterSet meters) {
+    private static PoolListener define(PoolHandle pool, MeterSet meters) {
         meters.gauge("", "Connections in the pool", pool, p -> p.stats().total());
         meters.gauge(
                 ".active", "Connections that are borrowed", pool, p -> p.stats().active());
         meters.gauge(
                 ".idle", "Connections that nobody holds", pool, p -> p.stats().idle());
         meters.gauge(".pending", "Borrowers in the queue", pool, p -> p.stats().waiting());
-        meters.gauge(".max", "Ceiling on connections", pool, p -> p.policy().maximumPoolSize());
-        meters.gauge(".min", "Connections kept warm", pool, p -> p.policy().minimumIdle());
-        if (pool.factory() instanceof JdbcConnectionFactory jdbc) {
+        meters.gauge(".max", "Ceiling on connections", pool, PoolHandle::maximum);
+        meters.gauge(".min", "Connections kept warm", pool, PoolHandle::minimum);
+        if (pool instanceof PoolHandle.Keyed keyed) {
+            meters.gauge(".keys", "Keys that the pool knows", keyed.pool(), KeyedConnectionPool::keyCount);
+        }
+        if (pool instanceof PoolHandle.Plain plain && plain.pool().factory() instanceof JdbcConnectionFactory jdbc) {
             for (Undo kind : Undo.values()) {
                 meters.total(
                         ".undo",

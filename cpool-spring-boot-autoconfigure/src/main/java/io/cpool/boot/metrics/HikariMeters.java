@@ -1,7 +1,7 @@
 package io.cpool.boot.metrics;
 
-import io.cpool.ConnectionPool;
 import io.cpool.PoolListener;
+import io.cpool.boot.registry.PoolHandle;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 
@@ -10,17 +10,17 @@ public final class HikariMeters {
 
     private HikariMeters() {}
 
-    public static void bind(ConnectionPool<?> pool, String name, MeterRegistry registry) {
+    public static void bind(PoolHandle pool, String name, MeterRegistry registry) {
         MeterSet.bind(pool, registry, "hikaricp.connections", Tag.of("pool", name), meters -> define(pool, meters));
     }
 
-    private static PoolListener define(ConnectionPool<?> pool, MeterSet meters) {
+    private static PoolListener define(PoolHandle pool, MeterSet meters) {
         meters.gauge("", "Total connections", pool, p -> p.stats().total());
         meters.gauge(".active", "Active connections", pool, p -> p.stats().active());
         meters.gauge(".idle", "Idle connections", pool, p -> p.stats().idle());
         meters.gauge(".pending", "Pending threads", pool, p -> p.stats().waiting());
-        meters.gauge(".max", "Max connections", pool, p -> p.policy().maximumPoolSize());
-        meters.gauge(".min", "Min connections", pool, p -> p.policy().minimumIdle());
+        meters.gauge(".max", "Max connections", pool, PoolHandle::maximum);
+        meters.gauge(".min", "Min connections", pool, PoolHandle::minimum);
         // HikariCP times the borrows that time out and the connects that fail too. Alerts on latency rely on that.
         return new Recorder(
                 meters.timer(".acquire", "Connection acquire time"),

@@ -1,7 +1,7 @@
 package io.cpool.boot.metrics;
 
-import io.cpool.ConnectionPool;
 import io.cpool.PoolListener;
+import io.cpool.boot.registry.PoolHandle;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -31,19 +31,19 @@ final class MeterSet {
     private final Key key;
     private final List<Meter> meters = new ArrayList<>();
 
-    private MeterSet(MeterRegistry registry, Key key) {
+    /** Gauges hold the handle weakly. The pool holds this set through a listener, so the handle lasts as long. */
+    private final PoolHandle pool;
+
+    private MeterSet(PoolHandle pool, MeterRegistry registry, Key key) {
+        this.pool = pool;
         this.registry = registry;
         this.key = key;
     }
 
     /** Has {@code define} register the meters and return what feeds them, and removes them when the pool closes. */
     static void bind(
-            ConnectionPool<?> pool,
-            MeterRegistry registry,
-            String prefix,
-            Tag name,
-            Function<MeterSet, PoolListener> define) {
-        var set = new MeterSet(registry, new Key(prefix, name));
+            PoolHandle pool, MeterRegistry registry, String prefix, Tag name, Function<MeterSet, PoolListener> define) {
+        var set = new MeterSet(pool, registry, new Key(prefix, name));
         PoolListener recorder;
         synchronized (OWNERS) {
             // Race: a pool may be rebuilt before the old one has closed. The registry would hand it the old one's
@@ -56,6 +56,10 @@ final class MeterSet {
             }
             recorder = define.apply(set);
         }
+        set.listen(recorder);
+    }
+
+    private void listen(PoolListener recorder) {
         pool.addListener(recorder);
         pool.addListener(new PoolListener() {
             @Override
@@ -65,7 +69,7 @@ final class MeterSet {
 
             @Override
             public void onClose() {
-                set.remove();
+                remove();
             }
         });
     }

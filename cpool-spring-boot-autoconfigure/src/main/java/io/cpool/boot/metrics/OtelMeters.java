@@ -1,7 +1,7 @@
 package io.cpool.boot.metrics;
 
-import io.cpool.ConnectionPool;
 import io.cpool.PoolListener;
+import io.cpool.boot.registry.PoolHandle;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import java.time.Duration;
@@ -18,7 +18,7 @@ public final class OtelMeters {
 
     private OtelMeters() {}
 
-    public static void bind(ConnectionPool<?> pool, String name, MeterRegistry registry) {
+    public static void bind(PoolHandle pool, String name, MeterRegistry registry) {
         MeterSet.bind(
                 pool,
                 registry,
@@ -27,7 +27,7 @@ public final class OtelMeters {
                 meters -> define(pool, meters));
     }
 
-    private static PoolListener define(ConnectionPool<?> pool, MeterSet meters) {
+    private static PoolListener define(PoolHandle pool, MeterSet meters) {
         meters.gauge(".count", "Connections in each state", pool, p -> p.stats().idle(), STATE, "idle");
         meters.gauge(".count", "Connections in each state", pool, p -> p.stats().active(), STATE, "used");
         meters.gauge(
@@ -35,13 +35,9 @@ public final class OtelMeters {
                 "Borrowers in the queue",
                 pool,
                 p -> p.stats().waiting());
-        meters.gauge(".max", "Ceiling on connections", pool, p -> p.policy().maximumPoolSize());
-        meters.gauge(
-                ".idle.max",
-                "Ceiling on idle connections",
-                pool,
-                p -> p.policy().maximumPoolSize());
-        meters.gauge(".idle.min", "Connections kept warm", pool, p -> p.policy().minimumIdle());
+        meters.gauge(".max", "Ceiling on connections", pool, PoolHandle::maximum);
+        meters.gauge(".idle.max", "Ceiling on idle connections", pool, PoolHandle::maximum);
+        meters.gauge(".idle.min", "Connections kept warm", pool, PoolHandle::minimum);
         return new Recorder(
                 meters.timer(".wait_time", "Time that successful borrows waited", BUCKETS),
                 meters.timer(".use_time", "Time from borrow to return", BUCKETS),

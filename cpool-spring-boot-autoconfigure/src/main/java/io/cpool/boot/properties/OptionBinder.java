@@ -27,11 +27,7 @@ final class OptionBinder {
         try {
             bound.toPolicy();
         } catch (InvalidOptionException e) {
-            Property property = properties.get(DataObjectPropertyName.toDashedForm(e.option()));
-            throw impossible(
-                    pool,
-                    Objects.requireNonNull(property),
-                    e.allowed().replace("maximumPoolSize", "maximum-pool-size"));
+            throw impossible(pool, properties, e);
         }
         if (bound.getShutdownTimeout().isNegative()) {
             throw impossible(pool, Objects.requireNonNull(properties.get("shutdown-timeout")), "0 or more");
@@ -79,6 +75,13 @@ final class OptionBinder {
                 "%s is '%s', which cannot be read.".formatted(property, property.value()),
                 "Write " + formOf(type) + ".",
                 cause);
+    }
+
+    static CpoolConfigurationException impossible(
+            String pool, Map<String, Property> properties, InvalidOptionException e) {
+        Property property = properties.get(DataObjectPropertyName.toDashedForm(e.option()));
+        return impossible(
+                pool, Objects.requireNonNull(property), e.allowed().replace("maximumPoolSize", "maximum-pool-size"));
     }
 
     private static CpoolConfigurationException impossible(String pool, Property property, String allowed) {

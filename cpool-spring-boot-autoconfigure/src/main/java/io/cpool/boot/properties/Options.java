@@ -24,6 +24,9 @@ public final class Options {
     /** The type of each option under {@code cpool.pools.<name>}, the driver's properties aside. */
     static final Map<String, Class<?>> PER_POOL = typesOf(PoolProperties.class);
 
+    public static final String MAXIMUM_TOTAL = "maximum-total";
+    static final String HEALTH_REQUIRED = "health-required";
+
     private static final String DRIVER_PROPERTIES = "jdbc.properties";
 
     private Options() {}
@@ -69,7 +72,8 @@ public final class Options {
 
     /** Whether the option also applies to a pool whose policy and adapter come from code. */
     static boolean isLifecycle(String option) {
-        return SHARED.containsKey(option) && PER_POOL.containsKey(option) && !POLICY.contains(option);
+        return option.equals(HEALTH_REQUIRED)
+                || (SHARED.containsKey(option) && PER_POOL.containsKey(option) && !POLICY.contains(option));
     }
 
     static @Nullable String matchShared(List<String> path) {

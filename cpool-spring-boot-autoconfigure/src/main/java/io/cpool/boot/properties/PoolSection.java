@@ -1,5 +1,6 @@
 package io.cpool.boot.properties;
 
+import io.cpool.InvalidOptionException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,11 @@ public record PoolSection(String name, Map<String, Property> properties) {
                     "%s stands beside %s, but a pool holds one kind of connection.".formatted(foreign.get(0), url()),
                     "Remove one of them, or give JDBC and Redis a pool each.");
         }
+    }
+
+    /** Words a builder's refusal of one of these properties with the key that the user wrote. */
+    public CpoolConfigurationException impossible(InvalidOptionException refusal) {
+        return OptionBinder.impossible(name, properties, refusal);
     }
 
     /** Returns the properties that only a pool built from them can honour. */

@@ -60,10 +60,17 @@ public final class PropertyIndex {
     }
 
     /** Binds just the options that also apply to a pool whose policy comes from code. */
-    public synchronized InheritedProperties lifecycleOf(String name) {
+    public synchronized PoolProperties lifecycleOf(String name) {
         Map<String, Property> merged = merge(name, inherited.getOrDefault(Names.uniform(name), Map.of()));
         merged.keySet().removeIf(option -> !Options.isLifecycle(option));
         return OptionBinder.bindPool(name, merged);
+    }
+
+    /** Returns the pool's {@code health-required}, or its own default if that is not set. */
+    public boolean isHealthRequired(String name, boolean byDefault) {
+        return section(name).properties().containsKey(Options.HEALTH_REQUIRED)
+                ? lifecycleOf(name).isHealthRequired()
+                : byDefault;
     }
 
     /** Has {@link #lifecycleOf} read these properties, by option, over {@code cpool.*} and under the pool's own. */

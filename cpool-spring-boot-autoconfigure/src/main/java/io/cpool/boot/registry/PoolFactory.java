@@ -2,6 +2,9 @@ package io.cpool.boot.registry;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionPool;
+import io.cpool.InvalidOptionException;
+import io.cpool.KeyedConnectionFactory;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolScheduler;
 import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.PoolProperties;
@@ -32,6 +35,11 @@ public final class PoolFactory implements DisposableBean {
         return factory.build(name, adapter);
     }
 
+    static <K, T> KeyedConnectionPool<K, T> keyedPool(
+            PoolFactory factory, String name, KeyedConnectionFactory<K, T> adapters) {
+        return factory.buildKeyed(name, adapters);
+    }
+
     static JdbcConnectionFactory jdbcAdapter(PoolFactory factory, String name) {
         return factory.propertiesOf(name).getJdbc().toAdapter(name);
     }
@@ -45,6 +53,21 @@ public final class PoolFactory implements DisposableBean {
         return ConnectionPool.builder(adapter)
                 .name(name)
                 .policy(properties.pool(name).toPolicy())
+                .scheduler(scheduler)
+                .build();
+    }
+
+    private <K, T> KeyedConnectionPool<K, T> buildKeyed(String name, KeyedConnectionFactory<K, T> adapters) {
+        built.add(Names.uniform(name));
+        PoolProperties options = properties.pool(name);
+        KeyedConnectionPool.Builder<K, T> builder = KeyedConnectionPool.builder(adapters);
+        try {
+            builder.maximumTotal(options.getMaximumTotal());
+        } catch (InvalidOptionException e) {
+            throw properties.section(name).impossible(e);
+        }
+        return builder.name(name)
+                .policy(options.toPolicy())
                 .scheduler(scheduler)
                 .build();
     }

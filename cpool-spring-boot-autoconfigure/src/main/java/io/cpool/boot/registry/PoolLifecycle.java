@@ -31,8 +31,9 @@ public final class PoolLifecycle implements SmartLifecycle {
         } else {
             pools.follow(this::warm);
             for (ManagedPool managed : pools.all()) {
-                if (properties.lifecycleOf(managed.name()).isFailFast()) {
-                    connect(managed.pool());
+                ConnectionPool<?> pool = managed.pool(); // A keyed pool has no key yet, so nothing to connect to.
+                if (pool != null && properties.lifecycleOf(managed.name()).isFailFast()) {
+                    connect(pool);
                 }
             }
         }
@@ -42,7 +43,7 @@ public final class PoolLifecycle implements SmartLifecycle {
 
     private void warm(ManagedPool managed) {
         if (warm) {
-            managed.pool().start();
+            managed.handle().start();
         }
     }
 
@@ -67,7 +68,7 @@ public final class PoolLifecycle implements SmartLifecycle {
         warm = false;
         // On the way to shutdown the connections stay warm, for @PreDestroy methods.
         if (!context.isClosed()) {
-            pools.all().forEach(managed -> managed.pool().suspend());
+            pools.all().forEach(managed -> managed.handle().suspend());
         }
     }
 

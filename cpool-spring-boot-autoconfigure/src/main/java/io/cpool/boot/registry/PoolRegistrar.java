@@ -1,7 +1,5 @@
 package io.cpool.boot.registry;
 
-import io.cpool.ConnectionFactory;
-import io.cpool.ConnectionPool;
 import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.PoolSection;
@@ -61,11 +59,13 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
                 DataSourceRegistrar.register(beans, section);
             }
         }
-        for (String adapter : adapters) {
-            if (!hasPoolBean(beans, adapter)) {
-                ResolvableType connection = connectionType(beans, adapter);
-                if (!hasPoolOfType(beans, connection, adapters, properties)) {
-                    registerPool(beans, adapter, adapter, connection);
+        for (PoolKind kind : PoolKind.ALL) {
+            for (String adapter : adapters(beans, kind, properties)) {
+                if (!hasPoolBean(beans, kind, adapter)) {
+                    ResolvableType[] generics = genericsOf(beans, kind, adapter);
+                    if (!hasPoolOfType(beans, kind, generics, properties)) {
+                        registerPool(beans, kind, adapter, adapter, generics);
+                    }
                 }
             }
         }
@@ -73,7 +73,13 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
 
     /** Returns the names of the application's own adapter beans. */
     static List<String> adapters(ConfigurableListableBeanFactory beans, PropertyIndex properties) {
-        return namesOf(beans, ConnectionFactory.class).stream()
+        return PoolKind.ALL.stream()
+                .flatMap(kind -> adapters(beans, kind, properties).stream())
+                .toList();
+    }
+
+    static List<String> adapters(ConfigurableListableBeanFactory beans, PoolKind kind, PropertyIndex properties) {
+        return namesOf(beans, kind.adapter()).stream()
                 .filter(bean -> declared(properties).noneMatch(section -> bean.equals(adapterOf(section))))
                 .toList();
     }
@@ -124,8 +130,8 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
                 ? definition(PoolFactory.class, "jdbcAdapter", name)
                 : definition(RedisAdapters.class, "redisAdapter", name);
         ((BeanDefinitionRegistry) beans).registerBeanDefinition(adapter, definition);
-        if (!hasPoolBean(beans, name)) {
-            registerPool(beans, name, adapter, ResolvableType.forClass(connection));
+        if (!hasPoolBean(beans, PoolKind.PLAIN, name)) {
+            registerPool(beans, PoolKind.PLAIN, name, adapter, ResolvableType.forClass(connection));
             String javaName = Conventions.attributeNameToPropertyName(name) + POOL;
             if (!beans.containsLocalBean(javaName)) {
                 beans.registerAlias(name + POOL, javaName);
@@ -134,10 +140,14 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
     }
 
     private static void registerPool(
-            ConfigurableListableBeanFactory beans, String name, String adapter, ResolvableType connection) {
-        RootBeanDefinition pool = definition(PoolFactory.class, "pool", name);
+            ConfigurableListableBeanFactory beans,
+            PoolKind kind,
+            String name,
+            String adapter,
+            ResolvableType... generics) {
+        RootBeanDefinition pool = definition(PoolFactory.class, kind.factoryMethod(), name);
         pool.getConstructorArgumentValues().addIndexedArgumentValue(2, new RuntimeBeanReference(adapter));
-        pool.setTargetType(ResolvableType.forClassWithGenerics(ConnectionPool.class, connection));
+        pool.setTargetType(ResolvableType.forClassWithGenerics(kind.pool(), generics));
         if (beans.containsBeanDefinition(adapter)) {
             BeanDefinition source = beans.getBeanDefinition(adapter);
             pool.setPrimary(source.isPrimary());
@@ -159,13 +169,13 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
         return definition;
     }
 
-    private static boolean hasPoolBean(ConfigurableListableBeanFactory beans, String name) {
+    private static boolean hasPoolBean(ConfigurableListableBeanFactory beans, PoolKind kind, String name) {
         String bean = name + POOL;
         if (!beans.containsLocalBean(bean)) {
             return false;
         }
         Class<?> type = beans.getType(bean, false);
-        if (type != null && !type.isAssignableFrom(ConnectionPool.class)) {
+        if (type != null && !type.isAssignableFrom(kind.pool())) {
             throw new CpoolConfigurationException(
                     "Pool '%s' needs the bean name '%s', which a %s has.".formatted(name, bean, type.getName()),
                     "Rename that bean or the pool.");
@@ -175,33 +185,33 @@ public final class PoolRegistrar implements ImportBeanDefinitionRegistrar, BeanD
 
     /** A pool bean of any name stands in for an adapter's pool if no other adapter could be behind it. */
     private static boolean hasPoolOfType(
-            ConfigurableListableBeanFactory beans,
-            ResolvableType connection,
-            List<String> adapters,
-            PropertyIndex properties) {
-        return adapters.stream()
-                                .filter(adapter -> holds(typeOf(beans, adapter, ConnectionFactory.class), connection))
+            ConfigurableListableBeanFactory beans, PoolKind kind, ResolvableType[] generics, PropertyIndex properties) {
+        return adapters(beans, kind, properties).stream()
+                                .filter(adapter -> holds(typeOf(beans, adapter, kind.adapter()), generics))
                                 .count()
                         == 1
-                && namesOf(beans, ConnectionPool.class).stream()
+                && namesOf(beans, kind.pool()).stream()
                         .filter(pool -> declared(properties).noneMatch(section -> pool.equals(section.name() + POOL)))
-                        .anyMatch(pool -> holds(typeOf(beans, pool, ConnectionPool.class), connection));
+                        .anyMatch(pool -> holds(typeOf(beans, pool, kind.pool()), generics));
     }
 
-    private static boolean holds(ResolvableType container, ResolvableType connection) {
-        return container.getGeneric().toString().equals(connection.toString());
+    private static boolean holds(ResolvableType container, ResolvableType[] generics) {
+        return Arrays.toString(container.getGenerics()).equals(Arrays.toString(generics));
     }
 
-    private static ResolvableType connectionType(ConfigurableListableBeanFactory beans, String adapter) {
-        ResolvableType type = typeOf(beans, adapter, ConnectionFactory.class);
-        if (!type.hasResolvableGenerics() || type.getGeneric().getType() instanceof WildcardType) {
+    private static ResolvableType[] genericsOf(ConfigurableListableBeanFactory beans, PoolKind kind, String adapter) {
+        ResolvableType type = typeOf(beans, adapter, kind.adapter());
+        if (!type.hasResolvableGenerics()
+                || Arrays.stream(type.getGenerics())
+                        .anyMatch(generic -> generic.getType() instanceof WildcardType || generic.resolve() == null)) {
+            String declared = kind.adapter().getSimpleName();
             throw new CpoolConfigurationException(
-                    ("Adapter bean '%s' is a raw or wildcard ConnectionFactory, so its pool would be injected for any"
+                    ("Adapter bean '%s' is a raw or wildcard %s, so its pool would be injected for any"
                                     + " type of connection.")
-                            .formatted(adapter),
-                    "Declare the bean with the type that it pools, as in ConnectionFactory<Socket>.");
+                            .formatted(adapter, declared),
+                    "Declare the bean with the type that it pools, as in %s<%s>.".formatted(declared, kind.example()));
         }
-        return type.getGeneric();
+        return type.getGenerics();
     }
 
     private static ResolvableType typeOf(ConfigurableListableBeanFactory beans, String bean, Class<?> as) {

@@ -1,13 +1,13 @@
 package io.cpool.boot.registry;
 
 import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolListener;
 import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.PropertyIndex;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,8 +64,8 @@ public final class PoolRegistry implements DisposableBean {
     }
 
     /** Adds a pool until it closes. Singletons may call this while they are created. */
-    public <T> ConnectionPool<T> register(ConnectionPool<T> pool) {
-        var managed = new ManagedPool(pool.name(), BEAN, pool);
+    public void register(PoolHandle pool) {
+        ManagedPool managed = configured(new ManagedPool(pool.name(), BEAN, pool));
         var departure = new Departure(managed);
         pool.addListener(departure);
         List<Consumer<ManagedPool>> toTell = List.of();
@@ -81,7 +81,10 @@ public final class PoolRegistry implements DisposableBean {
             }
         }
         toTell.forEach(follower -> follower.accept(managed));
-        return pool;
+    }
+
+    private ManagedPool configured(ManagedPool managed) {
+        return managed.withHealthRequired(properties.isHealthRequired(managed.name(), managed.healthRequired()));
     }
 
     private boolean add(ManagedPool managed, Departure departure) {
@@ -92,7 +95,7 @@ public final class PoolRegistry implements DisposableBean {
         if (departure.closed) {
             throw new IllegalArgumentException("Pool '%s' cannot be registered: it is closed".formatted(name));
         }
-        if (known().anyMatch(other -> other.pool() == managed.pool())) {
+        if (known().anyMatch(other -> other.handle().equals(managed.handle()))) {
             return false;
         }
         if (known().anyMatch(other -> other.name().equals(name))) {
@@ -149,21 +152,31 @@ public final class PoolRegistry implements DisposableBean {
 
     private List<ManagedPool> discover() {
         List<ManagedPool> found = new ArrayList<>();
-        for (String bean : beans.getBeanNamesForType(ConnectionPool.class, false, true)) {
-            // A mock has no name, and nothing to report.
-            if (beans.getBean(bean) instanceof ConnectionPool<?> pool && pool.name() != null) {
-                found.add(new ManagedPool(nameOf(pool, bean), bean, pool));
+        for (PoolKind kind : PoolKind.ALL) {
+            for (String bean : beans.getBeanNamesForType(kind.pool(), false, true)) {
+                PoolHandle pool = handleOf(beans.getBean(bean));
+                // A mock has no name, and nothing to report.
+                if (pool != null && pool.name() != null) {
+                    found.add(new ManagedPool(nameOf(pool, bean), bean, pool));
+                }
             }
         }
         beans.getBeanProvider(PoolSource.class).forEach(source -> found.addAll(source.pools()));
-        return byName(found);
+        return byName(found.stream().map(this::configured).toList());
+    }
+
+    private static @Nullable PoolHandle handleOf(Object bean) {
+        if (bean instanceof KeyedConnectionPool<?, ?> keyed) {
+            return new PoolHandle.Keyed(keyed);
+        }
+        return bean instanceof ConnectionPool<?> plain ? new PoolHandle.Plain(plain) : null;
     }
 
     private static List<ManagedPool> byName(List<ManagedPool> found) {
-        Set<ConnectionPool<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<PoolHandle> seen = new HashSet<>();
         Map<String, ManagedPool> byName = new TreeMap<>();
         for (ManagedPool pool : found) {
-            if (!seen.add(pool.pool())) {
+            if (!seen.add(pool.handle())) {
                 continue;
             }
             ManagedPool other = byName.put(pool.name(), pool);
@@ -178,7 +191,7 @@ public final class PoolRegistry implements DisposableBean {
     }
 
     /** An unnamed pool's number depends on the order of creation, so its bean's name is the better meter tag. */
-    private static String nameOf(ConnectionPool<?> pool, String bean) {
-        return pool.name().matches("pool-\\d+") ? bean.replaceFirst("(?<=.)Pool$", "") : pool.name();
+    private static String nameOf(PoolHandle pool, String bean) {
+        return pool.name().matches("(keyed-)?pool-\\d+") ? bean.replaceFirst("(?<=.)Pool$", "") : pool.name();
     }
 }

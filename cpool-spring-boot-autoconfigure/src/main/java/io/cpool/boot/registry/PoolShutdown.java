@@ -1,5 +1,7 @@
 package io.cpool.boot.registry;
 
+import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionFactory;
 import io.cpool.boot.properties.PropertyIndex;
 import java.time.Duration;
 import java.util.Collections;
@@ -32,9 +34,15 @@ public final class PoolShutdown implements DestructionAwareBeanPostProcessor, Ap
         PropertyIndex properties = beans.getBean(PropertyIndex.class);
         Set<String> needed = new HashSet<>();
         Set<Object> registeredAdapters = Collections.newSetFromMap(new IdentityHashMap<>());
+        boolean keyedRegistered = false;
         for (ManagedPool managed : beans.getBean(PoolRegistry.class).all()) {
             if (managed.bean().equals(PoolRegistry.BEAN)) {
-                registeredAdapters.add(managed.pool().factory());
+                ConnectionPool<?> pool = managed.pool();
+                if (pool != null) {
+                    registeredAdapters.add(pool.factory());
+                } else {
+                    keyedRegistered = true;
+                }
                 continue;
             }
             // destroyMethod = "" is how a bean says that somebody else closes it.
@@ -47,7 +55,10 @@ public final class PoolShutdown implements DestructionAwareBeanPostProcessor, Ap
         }
         // The registry drains the pools that were registered at run time, so it stands in for them.
         for (String bean : beans.getSingletonNames()) {
-            if (registeredAdapters.contains(beans.getSingleton(bean))) {
+            Object singleton = beans.getSingleton(bean);
+            // A keyed pool does not tell its adapter, so any may be the one.
+            if (registeredAdapters.contains(singleton)
+                    || (keyedRegistered && singleton instanceof KeyedConnectionFactory<?, ?>)) {
                 beans.registerDependentBean(bean, PoolRegistry.BEAN);
             }
         }

@@ -1,6 +1,5 @@
 package io.cpool.boot.registry;
 
-import io.cpool.ConnectionPool;
 import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.Options;
@@ -10,6 +9,7 @@ import io.cpool.boot.properties.PropertyIndex;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -39,6 +39,7 @@ public final class UnreadPropertyCheck implements SmartInitializingSingleton {
             if (!section.declaresPool() && !section.properties().isEmpty()) {
                 check(section, adapters, names);
             }
+            checkKind(section);
             if (!section.forBuilding().isEmpty() && !isBuiltFromProperties(section.name())) {
                 log.warn(
                         "Pool '{}' is not built by the starter, so {} has no effect",
@@ -59,7 +60,33 @@ public final class UnreadPropertyCheck implements SmartInitializingSingleton {
                 || pools.all().stream()
                         .filter(pool -> Names.same(pool.name(), name))
                         .anyMatch(pool -> !beans.containsBean(pool.bean())
-                                || !beans.isTypeMatch(pool.bean(), ConnectionPool.class));
+                                || PoolKind.ALL.stream()
+                                        .noneMatch(kind -> beans.isTypeMatch(pool.bean(), kind.pool())));
+    }
+
+    /** Refuses the options that only the other kind of pool has. */
+    private void checkKind(PoolSection section) {
+        String name = section.name();
+        // The adapters count too, since a test may have put a mock in their pool's place.
+        boolean keyed = Stream.concat(
+                        PoolRegistrar.adapters(beans, PoolKind.KEYED, properties).stream(),
+                        pools.all().stream()
+                                .filter(pool -> pool.handle() instanceof PoolHandle.Keyed)
+                                .map(ManagedPool::name))
+                .anyMatch(known -> Names.same(known, name));
+        Property total = section.properties().get(Options.MAXIMUM_TOTAL);
+        if (total != null && !keyed) {
+            throw new CpoolConfigurationException(
+                    "%s has no effect, because pool '%s' is not keyed.".formatted(total, name),
+                    "Set maximum-pool-size in its place, or declare a KeyedConnectionFactory bean with that name.");
+        }
+        Property failFast = section.properties().get("fail-fast");
+        if (failFast != null && keyed && properties.lifecycleOf(name).isFailFast()) {
+            throw new CpoolConfigurationException(
+                    "%s has no effect, because pool '%s' is keyed, and has no key at start-up."
+                            .formatted(failFast, name),
+                    "Remove the property. To require a server at start-up, borrow under its key.");
+        }
     }
 
     private static void check(PoolSection section, List<String> adapters, Set<String> names) {

@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionFactory;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolException;
+import io.cpool.boot.testing.Fixtures.Wire;
+import io.cpool.boot.testing.Fixtures.WireAdapter;
 import io.cpool.boot.testing.JdbcFixtures;
+import io.cpool.boot.testing.Tenants;
 import java.sql.Connection;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -29,6 +34,23 @@ public class AotApplication {
         return new Injected(main, orders, cache);
     }
 
+    record Keyed(KeyedConnectionPool<String, Wire> tenants, KeyedConnectionPool<Integer, Wire> shards) {}
+
+    @Bean
+    Tenants tenants() {
+        return new Tenants();
+    }
+
+    @Bean
+    KeyedConnectionFactory<Integer, Wire> shards() {
+        return shard -> new WireAdapter();
+    }
+
+    @Bean
+    Keyed keyed(@Qualifier("tenants") KeyedConnectionPool<String, Wire> one, KeyedConnectionPool<Integer, Wire> other) {
+        return new Keyed(one, other);
+    }
+
     public static void main(String[] args) throws Exception {
         ConnectionPool<Connection> pool;
         try (var context = SpringApplication.run(AotApplication.class, args)) {
@@ -37,7 +59,10 @@ public class AotApplication {
             assertThat(urlOf(context.getBean(Injected.class).main())).isEqualTo("jdbc:h2:mem:main");
             assertThat(urlOf(context.getBean(Injected.class).orders())).isEqualTo("jdbc:h2:mem:orders");
             var health = JdbcFixtures.health(context);
-            assertThat(health.get("cpool").getDetails()).containsOnlyKeys("dataSource", "orders", "cache");
+            assertThat(health.get("cpool").getDetails())
+                    .containsOnlyKeys("dataSource", "orders", "cache", "tenants", "shards");
+            assertThat(context.getBean(Keyed.class).tenants().name()).isEqualTo("tenants");
+            assertThat(context.getBean(Keyed.class).shards().name()).isEqualTo("shards");
             assertThat(context.getBean(Injected.class).cache().name()).isEqualTo("cache");
             assertThat(health.get("db/dataSource").getDetails()).containsOnlyKeys("database");
         }
