@@ -263,6 +263,7 @@ class ArchitectureTest {
                         "ErrorClassifier",
                         "Isolation",
                         "JdbcConnectionFactory",
+                        "KeyedDataSource",
                         "MissingDriverException",
                         "PooledDataSource",
                         "SessionReset",

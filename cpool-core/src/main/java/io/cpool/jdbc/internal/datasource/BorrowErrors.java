@@ -6,11 +6,27 @@ import java.sql.SQLException;
 import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
+import java.sql.SQLTransientException;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 
 /** The pool's exceptions in JDBC's terms. */
 final class BorrowErrors {
+    /** Only its message tells this refusal from a server that is down. */
+    private static final String FOR_KEY_FAILED = "forKey failed: ";
+
     private BorrowErrors() {}
+
+    /** Like {@link #translate}, but an unknown key is not worth a retry. A lookup that was slow or says so itself is. */
+    static SQLException translateKeyed(PoolException failure) {
+        Throwable cause = failure.getCause();
+        boolean unknownKey = failure.reason() == PoolException.Reason.UNAVAILABLE
+                && String.valueOf(failure.getMessage()).contains(FOR_KEY_FAILED)
+                && !(cause instanceof TimeoutException || cause instanceof SQLTransientException);
+        return unknownKey
+                ? new SQLNonTransientConnectionException(failure.getMessage(), "08004", cause)
+                : translate(failure);
+    }
 
     /** Translates a failed borrow, keeping the driver's SQLState, vendor code and exception. */
     static SQLException translate(PoolException failure) {

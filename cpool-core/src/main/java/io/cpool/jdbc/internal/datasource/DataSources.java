@@ -1,6 +1,7 @@
 package io.cpool.jdbc.internal.datasource;
 
 import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
@@ -32,10 +33,37 @@ public final class DataSources {
                 return handle.forDataSource(pool, entry);
             }
         } catch (IllegalStateException e) { // Race: a drain can abort a borrow as soon as it has begun.
-            throw new SQLNonTransientConnectionException("Pool '" + pool.name() + "' is closed", "08003", e);
+            throw closed(pool.name(), e);
         }
         entry.close();
-        throw new SQLNonTransientConnectionException("The pool was not built on a JdbcConnectionFactory", "08001");
+        throw notJdbc();
+    }
+
+    /** The same for a connection of this key. */
+    static <K> Connection borrow(KeyedConnectionPool<K, Connection> pool, K key) throws SQLException {
+        PoolEntry<Connection> entry;
+        try {
+            entry = pool.borrow(key);
+        } catch (PoolException e) {
+            throw BorrowErrors.translateKeyed(e);
+        }
+        try {
+            if (entry.resource() instanceof ConnectionHandle handle) {
+                return handle.forDataSource(pool, key, entry);
+            }
+        } catch (IllegalStateException e) { // The same race.
+            throw closed(pool.name(), e);
+        }
+        entry.close();
+        throw notJdbc();
+    }
+
+    private static SQLException closed(String pool, IllegalStateException cause) {
+        return new SQLNonTransientConnectionException("Pool '" + pool + "' is closed", "08003", cause);
+    }
+
+    private static SQLException notJdbc() {
+        return new SQLNonTransientConnectionException("The pool was not built on a JdbcConnectionFactory", "08001");
     }
 
     /** Returns the policy's {@code connectionTimeout}, rounded up to seconds. */

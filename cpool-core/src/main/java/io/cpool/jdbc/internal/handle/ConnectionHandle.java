@@ -1,6 +1,7 @@
 package io.cpool.jdbc.internal.handle;
 
 import io.cpool.ConnectionPool;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.jdbc.internal.session.DriverErrors;
 import io.cpool.jdbc.internal.session.JdbcProperty;
@@ -29,6 +30,9 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     private final @Nullable ConnectionPool<Connection> pool;
     private final @Nullable PoolEntry<Connection> entry;
 
+    /** Takes the place of {@link #pool} in a keyed borrow. It is set before the handle is lent. */
+    private @Nullable KeyedLender<?> keyed;
+
     /** In the pool's handle: a DataSource's handle serves the present borrow. */
     private boolean lentByDataSource;
 
@@ -47,6 +51,15 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     public final Connection forDataSource(ConnectionPool<Connection> from, PoolEntry<Connection> borrowed) {
         lentByDataSource = true;
         return new ForwardingConnection(session, from, borrowed);
+    }
+
+    /** The same for a borrow from a keyed pool. */
+    public final <K> Connection forDataSource(
+            KeyedConnectionPool<K, Connection> from, K key, PoolEntry<Connection> borrowed) {
+        lentByDataSource = true;
+        ConnectionHandle handle = new ForwardingConnection(session, null, borrowed);
+        handle.keyed = new KeyedLender<>(from, key);
+        return handle;
     }
 
     /** Tells the pool's handle that its connection has come back. */
@@ -91,8 +104,12 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     /** The one path that every exception from the driver takes. */
     final SQLException fail(SQLException error) {
         // Rotation reaches the idle connections even of a pool that never probes.
-        if (DriverErrors.judge(session, error) && pool != null) {
-            pool.rotate();
+        if (DriverErrors.judge(session, error)) {
+            if (pool != null) {
+                pool.rotate();
+            } else if (keyed != null) {
+                keyed.rotate();
+            }
         }
         return error;
     }
@@ -122,7 +139,7 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
 
     @Override
     public final void abort(Executor executor) throws SQLException {
-        if (pool == null || entry == null) {
+        if (entry == null) {
             // The pool's handle cannot tell its holder from an earlier one.
             throw new SQLFeatureNotSupportedException("Use pool.drop(entry) to abort a borrowed connection");
         }
@@ -133,7 +150,11 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
             endOnlyBorrow();
             // If a close wins the race, the drop does nothing, and this only decides how the session ends one day.
             session.endByAbort();
-            pool.drop(entry);
+            if (pool != null) {
+                pool.drop(entry);
+            } else if (keyed != null) {
+                keyed.drop(entry);
+            }
         }
     }
 

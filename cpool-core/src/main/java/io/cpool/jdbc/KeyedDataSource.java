@@ -1,0 +1,39 @@
+package io.cpool.jdbc;
+
+import io.cpool.KeyedConnectionPool;
+import io.cpool.jdbc.internal.datasource.KeyedPoolView;
+import java.sql.Connection;
+import java.util.Objects;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DataSource that borrows a connection of the current key, such as the request's tenant. Behind a proxy, reach it with
+ * {@code unwrap(KeyedDataSource.class)}.
+ *
+ * <p>It never falls back to another key. With no current key, or one for which {@code forKey} throws, {@code
+ * getConnection()} throws {@link java.sql.SQLNonTransientConnectionException}. The error is transient only if {@code
+ * forKey} timed out or threw a {@link java.sql.SQLTransientException}.
+ */
+public interface KeyedDataSource extends DataSource {
+
+    /** Returns the pool, without connecting. */
+    KeyedConnectionPool<?, Connection> pool();
+
+    /**
+     * Returns a view of a pool whose adapters are {@link JdbcConnectionFactory}s. The pool stays its owner's to close.
+     *
+     * @param currentKey asked once in each {@code getConnection()}, on the caller's thread. Null means no key
+     */
+    static <K> KeyedDataSource of(KeyedConnectionPool<K, Connection> pool, Supplier<? extends @Nullable K> currentKey) {
+        Objects.requireNonNull(pool, "pool");
+        Objects.requireNonNull(currentKey, "currentKey");
+        class View extends KeyedPoolView<K> implements KeyedDataSource {
+            View(KeyedConnectionPool<K, Connection> viewed, Supplier<? extends @Nullable K> key) {
+                super(viewed, key);
+            }
+        }
+        return new View(pool, currentKey);
+    }
+}
