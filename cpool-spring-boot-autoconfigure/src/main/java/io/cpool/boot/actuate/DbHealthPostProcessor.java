@@ -1,5 +1,6 @@
 package io.cpool.boot.actuate;
 
+import io.cpool.jdbc.KeyedDataSource;
 import io.cpool.jdbc.PooledDataSource;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -13,13 +14,15 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.SimpleAutowireCandidateResolver;
 import org.springframework.boot.health.contributor.CompositeHealthContributor;
+import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthContributor;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.boot.jdbc.autoconfigure.health.DataSourceHealthContributorAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.health.DataSourceHealthIndicatorProperties;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
-/** Puts a {@link DbHealthIndicator} in the place of Boot's for each pooled DataSource, and keeps the rest of {@code db}. */
+/** Puts an indicator that never queues in the place of Boot's for each pooled DataSource, and keeps the rest of {@code db}. */
 public final class DbHealthPostProcessor implements BeanPostProcessor {
     private final ConfigurableListableBeanFactory beans;
 
@@ -55,6 +58,11 @@ public final class DbHealthPostProcessor implements BeanPostProcessor {
             routing.getResolvedDataSources()
                     .forEach((key, target) -> targets.put(Objects.toString(key, "unnamed"), target));
             return replaceParts(contributor, targets);
+        }
+        KeyedDataSource keyed = DataSourceUnwrapper.unwrap(source, KeyedDataSource.class);
+        if (keyed != null) { // Boot's would borrow, which fails with no current key.
+            return (HealthIndicator) () ->
+                    Health.up().withDetails(KeyedHealth.details(keyed.pool())).build();
         }
         PooledDataSource pooled = DataSourceUnwrapper.unwrap(source, PooledDataSource.class);
         if (pooled == null) {

@@ -6,7 +6,11 @@ import static io.cpool.boot.testing.JdbcFixtures.health;
 import static io.cpool.boot.testing.JdbcFixtures.mainPool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.KeyedConnectionFactory;
+import io.cpool.KeyedConnectionPool;
 import io.cpool.jdbc.CpoolDataSource;
+import io.cpool.jdbc.JdbcConnectionFactory;
+import io.cpool.jdbc.KeyedDataSource;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.sql.Connection;
@@ -20,6 +24,7 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
 class DbHealthTest {
@@ -110,6 +115,27 @@ class DbHealthTest {
                             assertThat(health.get("db/plain").getDetails()).containsKey("validationQuery");
                             assertThat(held.isClosed()).isFalse();
                         }
+                    });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aKeyedDataSourceIsUpWithNoCurrentKeyAndBorrowsNothing(boolean proxied) {
+        KeyedConnectionFactory<String, Connection> adapters =
+                key -> JdbcConnectionFactory.builder("jdbc:h2:mem:" + key).build();
+        try (var pool = KeyedConnectionPool.builder(adapters).build()) {
+            DataSource keyed = KeyedDataSource.of(pool, () -> null);
+            ON_CPOOL.withBean(
+                            "dataSource",
+                            DataSource.class,
+                            () -> proxied ? new LazyConnectionDataSourceProxy(keyed) : keyed)
+                    .run(context -> {
+                        Health db = health(context).get("db");
+
+                        assertThat(db.getStatus()).isEqualTo(Status.UP);
+                        assertThat(db.getDetails()).isEqualTo(Map.of("keys", 0, "failingKeys", 0));
+                        assertThat(pool.stats().borrowed()).isZero();
                     });
         }
     }
