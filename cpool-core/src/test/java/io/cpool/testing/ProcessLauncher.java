@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,9 +29,17 @@ final class ProcessLauncher implements TestServer.Launcher {
     /** PostgreSQL and MariaDB refuse to run as root. */
     private final boolean dropRoot;
 
+    /** The port of the PostgreSQL server that this one streams from, or 0. */
+    private final int primaryPort;
+
     private volatile Process process;
 
     ProcessLauncher(Kind kind, int port) {
+        this(kind, port, 0);
+    }
+
+    ProcessLauncher(Kind kind, int port, int primaryPort) {
+        this.primaryPort = primaryPort;
         this.kind = kind;
         this.port = port;
         dropRoot = (kind == Kind.POSTGRESQL || kind == Kind.MARIADB) && "root".equals(System.getProperty("user.name"));
@@ -78,6 +87,16 @@ final class ProcessLauncher implements TestServer.Launcher {
         }
     }
 
+    /** Ends the server and its sessions with no word to the clients, as a crash does. */
+    void kill() throws Exception {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.toHandle().destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+        process.waitFor();
+        // PostgreSQL would take a dead process that nobody has reaped for a running server.
+        Files.deleteIfExists(dir.resolve("data/postmaster.pid"));
+    }
+
     @Override
     public void destroy() throws Exception {
         stop();
@@ -106,6 +125,15 @@ final class ProcessLauncher implements TestServer.Launcher {
         if (dropRoot) {
             Files.setOwner(
                     dir, dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+        }
+        if (primaryPort != 0) {
+            write("pgpass", "*:*:*:*:" + PASSWORD);
+            Files.setPosixFilePermissions(dir.resolve("pgpass"), PosixFilePermissions.fromString("rw-------"));
+            run(command(
+                    "pg_basebackup",
+                    "-D data -R -N -w -c fast -d postgresql://%s@%s:%s/?passfile=%s/pgpass"
+                            .formatted(USER, HOST, primaryPort, dir)));
+            return;
         }
         switch (kind) {
             case POSTGRESQL -> {

@@ -97,6 +97,11 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
+    private TestServer(int primaryPort) {
+        kind = Kind.POSTGRESQL;
+        launcher = new ProcessLauncher(kind, port, primaryPort);
+    }
+
     /** Returns what fails the calling test, or skips it. */
     static RuntimeException missing(String advice) {
         if (Boolean.getBoolean("cpool.test.requireServers")) {
@@ -117,7 +122,24 @@ public final class TestServer implements AutoCloseable {
 
     /** Starts a server for the caller alone, to stop, restart and close. */
     public static TestServer launch(Kind kind) {
-        TestServer server = new TestServer(kind);
+        return open(new TestServer(kind));
+    }
+
+    /** Starts a PostgreSQL server that can have replicas. It is always the installed program, never a container. */
+    public static TestServer launchPrimary() {
+        if (!ProcessLauncher.isInstalled(Kind.POSTGRESQL)
+                || ProcessLauncher.find("pg_basebackup").isEmpty()) {
+            throw missing("No PostgreSQL with pg_basebackup: run: apt-get install postgresql");
+        }
+        return open(new TestServer(0));
+    }
+
+    /** Starts a streaming replica of this server, which came from {@link #launchPrimary}. */
+    public TestServer launchReplica() {
+        return open(new TestServer(port));
+    }
+
+    private static TestServer open(TestServer server) {
         OPEN.add(server);
         server.start();
         return server;
@@ -230,6 +252,15 @@ public final class TestServer implements AutoCloseable {
     public void stop() {
         requirePrivate();
         unchecked(launcher::stop);
+    }
+
+    /** Crashes a primary or a replica, keeping its data. */
+    public void kill() {
+        requirePrivate();
+        if (!(launcher instanceof ProcessLauncher installed)) {
+            throw new IllegalStateException(this + " runs in a container, and cannot be killed");
+        }
+        unchecked(installed::kill);
     }
 
     public void restart() {
