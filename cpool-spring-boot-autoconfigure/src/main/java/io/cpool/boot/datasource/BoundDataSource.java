@@ -87,7 +87,7 @@ final class BoundDataSource {
         }
     }
 
-    private static Map<String, @Nullable Object> jdbcOptions(CpoolDataSource source) {
+    static Map<String, @Nullable Object> jdbcOptions(CpoolDataSource source) {
         BeanWrapper wrapper = new BeanWrapperImpl(source);
         Map<String, @Nullable Object> options = new HashMap<>();
         for (PropertyDescriptor property : wrapper.getPropertyDescriptors()) {

@@ -3,6 +3,7 @@ package io.cpool.boot.datasource;
 import io.cpool.ConnectionPool;
 import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
+import io.cpool.boot.properties.PropertyIndex;
 import io.cpool.boot.registry.ManagedPool;
 import io.cpool.boot.registry.PoolSource;
 import io.cpool.jdbc.CpoolDataSource;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -29,8 +31,12 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
     private final Environment environment;
     private final Map<String, Found> byBean = new ConcurrentHashMap<>();
 
-    /** A DataSource, its pool's name, and whether this class has to close it. */
-    private record Found(CpoolDataSource source, String name, boolean toClose) {}
+    /** A DataSource, its pool's name, whether this class has to close it, and its replicas. */
+    private record Found(
+            CpoolDataSource source,
+            String name,
+            boolean toClose,
+            @Nullable ReplicaPools replicas) {}
 
     public DataSourcePostProcessor(ConfigurableListableBeanFactory beans, Environment environment) {
         this.beans = beans;
@@ -59,15 +65,25 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
                 && byBean.values().stream().noneMatch(found -> found.source() == source)) {
             var setUp = new DataSourceSetUp(beans, environment, beanName, source);
             setUp.apply();
+            ReplicaPools replicas = setUp.replicas(bean);
             if (beans.containsBeanDefinition(beanName) && beans.isSingleton(beanName)) {
                 // Spring closes the bean, and a proxy does not pass that on. A pool that was running has an owner.
                 boolean toClose = bean != source
                         && !setUp.wasStarted()
                         && !"".equals(beans.getBeanDefinition(beanName).getDestroyMethodName());
-                byBean.put(beanName, new Found(source, setUp.name(), toClose));
+                byBean.put(beanName, new Found(source, setUp.name(), toClose, replicas));
             }
         }
         return bean;
+    }
+
+    /** Boot's own lazy proxy may wrap this one in turn. It passes the read-only flag on before the first statement. */
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String beanName) {
+        Found found = byBean.get(beanName);
+        return found != null && found.replicas() != null && bean == found.source()
+                ? ReplicaRouter.inFrontOf(found.source(), found.replicas())
+                : bean;
     }
 
     @Override
@@ -80,8 +96,26 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
         }
         // The pools are built only now, so that other post-processors could still call the DataSources' setters.
         List<ManagedPool> pools = new ArrayList<>();
-        byBean.forEach((bean, found) -> pools.add(new ManagedPool(
-                found.name(), bean, poolOf(found.source()), timeout -> drain(found.source(), timeout))));
+        byBean.forEach((bean, found) -> {
+            ConnectionPool<Connection> primary = poolOf(found.source());
+            ReplicaPools replicas = found.replicas();
+            if (replicas == null) {
+                pools.add(new ManagedPool(found.name(), bean, primary, timeout -> drain(found.source(), timeout)));
+                return;
+            }
+            // A bean has one drain, whichever of its pools gives it. So each drains them all, by the primary's timeout.
+            Duration timeout =
+                    beans.getBean(PropertyIndex.class).lifecycleOf(found.name()).getShutdownTimeout();
+            Consumer<Duration> drainAll = unused -> {
+                replicas.drain(found.source().getDrainTimeout());
+                drain(found.source(), timeout);
+            };
+            pools.add(new ManagedPool(found.name(), bean, primary, drainAll));
+            for (Replica replica : replicas.all()) {
+                ConnectionPool<Connection> pool = replica.source().pool();
+                pools.add(new ManagedPool(pool.name(), bean, pool, drainAll));
+            }
+        });
         return pools;
     }
 
@@ -122,6 +156,9 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
     @Override
     public void postProcessBeforeDestruction(Object bean, String beanName) {
         Found found = byBean.remove(beanName);
+        if (found != null && found.replicas() != null) {
+            found.replicas().close();
+        }
         if (found != null && found.toClose()) {
             found.source().close();
         }

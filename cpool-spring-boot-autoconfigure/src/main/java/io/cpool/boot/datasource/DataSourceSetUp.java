@@ -115,13 +115,29 @@ final class DataSourceSetUp {
                 log.warn("Pool '{}' gets its policy in code, so {} has no effect", name, unread);
             }
         }
-        given.keySet().removeIf(option -> !Options.isJdbc(option));
+        given.keySet().removeIf(option -> !Options.isJdbc(option) || option.equals(ReplicaSetUp.OPTION));
         if (main && source.getUrl() != null && hasServiceConnection()) {
             given.keySet().removeAll(LOGIN);
         } else {
             hikari.refuseOtherTarget();
         }
         applyJdbc(options.getJdbc(), given);
+    }
+
+    /** Returns the replicas that the properties list for this bean, if any. Call it after {@link #apply}. */
+    @Nullable
+    ReplicaPools replicas(Object instance) {
+        Property urls =
+                beans.getBean(PropertyIndex.class).section(name).properties().get(ReplicaSetUp.OPTION);
+        if (urls == null) {
+            return null;
+        }
+        if (main && hasServiceConnection()) {
+            // Or a test would write to its container and read from some other database.
+            log.warn("Pool '{}' gets its database from a service connection, so {} is ignored", name, urls);
+            return null;
+        }
+        return new ReplicaSetUp(beans, bean, urls).apply(instance, source, name);
     }
 
     private HikariKeys hikariKeys() {

@@ -4,6 +4,7 @@ import io.cpool.jdbc.Isolation;
 import io.cpool.jdbc.JdbcConnectionFactory;
 import io.cpool.jdbc.MissingDriverException;
 import io.cpool.jdbc.SessionReset;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * {@code cpool.pools.<name>.jdbc.*}.
  *
  * @param url JDBC URL. Setting it declares the pool.
+ * @param replicas JDBC URLs of the replicas that serve read-only transactions. Only for a DataSource bean, such as the main one.
  * @param username User to log in as.
  * @param password Password, used exactly as given.
  * @param driverClassName The driver's class. By default, the driver that accepts the URL.
@@ -29,6 +31,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record JdbcProperties(
         @Nullable String url,
+        @DefaultValue List<String> replicas,
         @Nullable String username,
         @Nullable String password,
         @Nullable String driverClassName,
@@ -48,6 +51,12 @@ public record JdbcProperties(
         String prefix = "cpool.pools." + pool + ".jdbc";
         if (url == null || url.isBlank()) {
             throw new CpoolConfigurationException(prefix + ".url is not set, or empty.", "Set it to a JDBC URL.");
+        }
+        if (!replicas.isEmpty()) {
+            throw new CpoolConfigurationException(
+                    "%s.replicas cannot apply, because %s.url declares a plain pool.".formatted(prefix, prefix),
+                    "Use it for the main DataSource, as cpool.pools.data-source.jdbc.replicas, or for a DataSource bean"
+                            + " of your own.");
         }
         JdbcConnectionFactory.Builder builder = JdbcConnectionFactory.builder(url)
                 .username(username)
