@@ -38,7 +38,7 @@ final class ReplicaSetUp {
         requireRoutable(instance == primary);
         PropertyIndex properties = beans.getBean(PropertyIndex.class);
         Map<String, String> urlsByName = new LinkedHashMap<>();
-        for (String url : SEPARATOR.split(property.value().strip())) {
+        for (String url : SEPARATOR.split(property.value().strip(), -1)) {
             if (url.isEmpty()) {
                 continue;
             }
