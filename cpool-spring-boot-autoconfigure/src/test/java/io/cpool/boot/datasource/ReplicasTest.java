@@ -129,7 +129,7 @@ class ReplicasTest {
 
     @Test
     void aReplicaThatNeverAnswersIsSkipped() throws Exception {
-        try (var silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+        try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             ON_CPOOL.withPropertyValues(
                             KEY + "=jdbc:h2:tcp://127.0.0.1:" + silent.getLocalPort() + "/silent",
                             "cpool.connection-timeout=60s",
