@@ -22,6 +22,7 @@
     <module>cpool-spring-boot-starter</module>
     <module>samples/quickstart</module>
     <module>samples/postgres-redis</module>
+    <module>samples/tenants</module>
   </modules>
 
   <properties>
