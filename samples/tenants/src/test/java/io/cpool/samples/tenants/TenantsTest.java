@@ -103,7 +103,8 @@ class TenantsTest {
                 .flatMap(round -> tenants.stream().map(tenant -> post(tenant, tenant)))
                 .toList();
 
-        assertThat(posts).allSatisfy(post -> assertThat(post.join().statusCode()).isEqualTo(200));
+        assertThat(posts)
+                .allSatisfy(post -> assertThat(post.join().statusCode()).isEqualTo(200));
         tenants.forEach(tenant -> assertThat(texts(get(tenant))).hasSize(8).containsOnly(tenant));
         assertThat(pool.stats().total()).isLessThanOrEqualTo(pool.maximumTotal());
     }
