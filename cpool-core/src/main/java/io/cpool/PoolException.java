@@ -21,11 +21,23 @@ public final class PoolException extends RuntimeException {
     }
 
     private final Reason reason;
+    private final boolean keyRefused;
 
     /** Makes one, as the pool does. */
     public PoolException(Reason reason, String message, @Nullable Throwable cause) {
+        this(reason, message, cause, false);
+    }
+
+    /** Makes one that may stand for a failure of {@link KeyedConnectionFactory#forKey}. */
+    public PoolException(Reason reason, String message, @Nullable Throwable cause, boolean keyRefused) {
         super(message, cause);
         this.reason = reason;
+        this.keyRefused = keyRefused;
+    }
+
+    /** Says whether {@link KeyedConnectionFactory#forKey} failed, as for an unknown tenant, and not the key's server. */
+    public boolean isKeyRefused() {
+        return keyRefused;
     }
 
     /** Returns why the borrow failed. */

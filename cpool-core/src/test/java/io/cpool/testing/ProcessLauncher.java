@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -139,6 +140,8 @@ final class ProcessLauncher implements TestServer.Launcher {
             case POSTGRESQL -> {
                 write("password", PASSWORD);
                 run(command("initdb", "-D data -A scram-sha-256 --pwfile=password -E UTF8 --locale=C -N -U " + USER));
+                Files.writeString(
+                        dir.resolve("data/postgresql.conf"), "max_connections = 1000\n", StandardOpenOption.APPEND);
                 Process single = spawn(command("postgres", "--single -F -D data postgres"));
                 try (var input = single.outputWriter()) {
                     input.write("CREATE DATABASE cpool\n");
@@ -161,9 +164,7 @@ final class ProcessLauncher implements TestServer.Launcher {
     private List<String> serverCommand() throws Exception {
         return switch (kind) {
             case POSTGRESQL ->
-                command(
-                        "postgres",
-                        "-D data -F -N 1000 -B 32MB -c unix_socket_directories= -h %s -p %s".formatted(HOST, port));
+                command("postgres", "-D data -F -B 32MB -c unix_socket_directories= -h %s -p %s".formatted(HOST, port));
             case MARIADB ->
                 command(
                         "mariadbd",

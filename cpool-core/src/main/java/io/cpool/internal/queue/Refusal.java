@@ -9,11 +9,16 @@ public record Refusal(
         PoolException.Reason reason,
         String pool,
         String explanation,
-        @Nullable Throwable cause) {
+        @Nullable Throwable cause,
+        boolean keyRefused) {
+
+    public Refusal(PoolException.Reason reason, String pool, String explanation, @Nullable Throwable cause) {
+        this(reason, pool, explanation, cause, false);
+    }
 
     public PoolException toException(long waitedNanos) {
         String message = "Pool '" + pool + "' gave no connection after " + waitedNanos / Clock.MILLISECOND + " ms: "
                 + explanation;
-        return new PoolException(reason, message, cause);
+        return new PoolException(reason, message, cause, keyRefused);
     }
 }

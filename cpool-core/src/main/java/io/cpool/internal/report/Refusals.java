@@ -85,7 +85,7 @@ public final class Refusals {
     }
 
     public Refusal noAdapter(CreateFailure failure) {
-        return refusal(Reason.UNAVAILABLE, "forKey failed: " + failure.text(), failure.cause());
+        return new Refusal(Reason.UNAVAILABLE, pool, "forKey failed: " + failure.text(), failure.cause(), true);
     }
 
     /** Judges a wait that began at {@code since} and has reached its deadline. */

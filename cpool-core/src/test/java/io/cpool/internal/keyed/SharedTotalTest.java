@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cpool.PoolStats;
 import io.cpool.WhenUnavailable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -140,7 +141,7 @@ class SharedTotalTest extends KeyedFixture {
         fill("a", "a", "a");
         advance(ms(1000));
         servers.hang("create a", "validate a");
-        Stream.generate(() -> borrower("a")).limit(6).toList();
+        Collections.nCopies(6, "a").forEach(this::borrower);
         advance(ms(1500));
 
         PoolStats stats = pool.stats("a");
@@ -153,7 +154,7 @@ class SharedTotalTest extends KeyedFixture {
         build(perKey(5), 5);
         borrow("a");
         servers.hang("create a");
-        Stream.generate(() -> borrower("a")).limit(4).toList();
+        Collections.nCopies(4, "a").forEach(this::borrower);
         assertThat(pool.stats("a").opening()).isEqualTo(4);
         advance(ms(1300));
 

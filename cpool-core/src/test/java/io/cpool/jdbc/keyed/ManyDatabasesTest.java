@@ -32,7 +32,7 @@ class ManyDatabasesTest {
     private static final int WARM_ROUNDS = 5;
     private static final int THREAD_LIMIT = 30;
 
-    /** The test server allows 1,000, so the role gets what the default of 100 leaves after its 3 reserved places. */
+    /** What 100 leaves after 3 reserved places. The role has it too, since a container's limit cannot be lowered. */
     private static final int SERVER_LIMIT = 97;
 
     /** The timer and the starter, which do not come from the thread factory. */
@@ -48,6 +48,8 @@ class ManyDatabasesTest {
     @Timeout(value = 5, unit = TimeUnit.MINUTES)
     void everyTenantIsServedFromItsOwnDatabaseByFewThreads() throws SQLException {
         try (TestServer server = TestServer.launch(TestServer.Kind.POSTGRESQL)) {
+            server.execute("ALTER SYSTEM SET max_connections = 100");
+            server.restart();
             long start = System.nanoTime();
             createDatabases(server);
             long created = System.nanoTime();

@@ -113,7 +113,7 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
             pools.add(new ManagedPool(found.name(), bean, primary, drainAll));
             for (Replica replica : replicas.all()) {
                 ConnectionPool<Connection> pool = replica.source().pool();
-                pools.add(new ManagedPool(pool.name(), bean, pool, drainAll));
+                pools.add(new ManagedPool(pool.name(), bean, pool, drainAll).withHealthRequired(false));
             }
         });
         return pools;

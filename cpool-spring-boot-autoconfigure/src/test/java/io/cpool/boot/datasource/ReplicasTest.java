@@ -121,6 +121,9 @@ class ReplicasTest {
                         "spring.datasource.url=jdbc:h2:mem:own")
                 .run(context -> {
                     assertThat(reads(context)).containsOnly("OWN");
+                    assertThat(health(context).get("cpool").getStatus()).isEqualTo(Status.UP);
+                    assertThat(health(context).get("cpool").getDetails().toString())
+                            .contains("DOWN");
                     try (Connection created = DriverManager.getConnection("jdbc:h2:mem:late", "sa", "")) {
                         await().untilAsserted(() -> assertThat(reads(context)).containsOnly(created.getCatalog()));
                     }

@@ -12,16 +12,13 @@ import java.util.concurrent.TimeoutException;
 
 /** The pool's exceptions in JDBC's terms. */
 final class BorrowErrors {
-    /** Only its message tells this refusal from a server that is down. */
-    private static final String FOR_KEY_FAILED = "forKey failed: ";
 
     private BorrowErrors() {}
 
     /** Like {@link #translate}, but an unknown key is not worth a retry. A lookup that was slow or says so itself is. */
     static SQLException translateKeyed(PoolException failure) {
         Throwable cause = failure.getCause();
-        boolean unknownKey = failure.reason() == PoolException.Reason.UNAVAILABLE
-                && String.valueOf(failure.getMessage()).contains(FOR_KEY_FAILED)
+        boolean unknownKey = failure.isKeyRefused()
                 && !(cause instanceof TimeoutException || cause instanceof SQLTransientException);
         return unknownKey
                 ? new SQLNonTransientConnectionException(failure.getMessage(), "08004", cause)
