@@ -175,7 +175,8 @@ public record Row(
                     Work.QUERY,
                     200,
                     new Setup(10, POSTGRESQL),
-                    POOLS,
+                    // Stormpot's waiters time out when a window ends, which would fail the round for all.
+                    POOLS.stream().filter(pool -> pool != STORMPOT).toList(),
                     List.of(timesBestPeer(RELATIVE_RATE, 0.97), timesBestPeer(P999, 1))),
             new Row(
                     "size-100",
