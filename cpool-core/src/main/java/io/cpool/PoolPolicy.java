@@ -24,6 +24,7 @@ public final class PoolPolicy {
     @SuppressWarnings("ImmutableEnumChecker") // each default is a number, a time or a constant
     private enum Option {
         MAXIMUM_POOL_SIZE("maximumPoolSize", 10, Range.POOL_SIZE),
+        SIZING("sizing", Sizing.FIXED, Range.ANY),
         CONNECTION_TIMEOUT("connectionTimeout", Duration.ofSeconds(15), Range.POSITIVE),
         MINIMUM_IDLE("minimumIdle", 0, Range.UP_TO_POOL_SIZE),
         MAX_LIFETIME("maxLifetime", Duration.ofMinutes(30), Range.POSITIVE_OR_OFF),
@@ -98,6 +99,11 @@ public final class PoolPolicy {
     /** Ceiling on connections, those being opened and closed included. From 1 to 65,536; past it, borrowers queue. */
     public int maximumPoolSize() {
         return (int) value(Option.MAXIMUM_POOL_SIZE);
+    }
+
+    /** Whether the pool lends all that its ceiling allows (fixed), or finds the best size below it (adaptive). */
+    public Sizing sizing() {
+        return (Sizing) value(Option.SIZING);
     }
 
     /** Deadline for a whole borrow: waiting, probing, retiring and opening. */
@@ -240,6 +246,10 @@ public final class PoolPolicy {
 
         public Builder maximumPoolSize(int maximumPoolSize) {
             return set(Option.MAXIMUM_POOL_SIZE, maximumPoolSize);
+        }
+
+        public Builder sizing(Sizing sizing) {
+            return set(Option.SIZING, sizing);
         }
 
         public Builder connectionTimeout(Duration connectionTimeout) {

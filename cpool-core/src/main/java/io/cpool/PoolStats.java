@@ -18,6 +18,9 @@ package io.cpool;
  * @param retired connections retired so far
  * @param leaks borrows reported as leaks so far
  * @param writeOffs adapter calls written off so far
+ * @param limit how many connections the pool lends at once: {@code maximum}, unless the size is {@link Sizing#ADAPTIVE}.
+ *     A keyed pool's totals have {@code maximum} here, since each key has a limit of its own
+ * @param limitReason why {@code limit} last moved
  */
 public record PoolStats(
         int total,
@@ -34,4 +37,6 @@ public record PoolStats(
         long createFailures,
         long retired,
         long leaks,
-        long writeOffs) {}
+        long writeOffs,
+        int limit,
+        LimitReason limitReason) {}

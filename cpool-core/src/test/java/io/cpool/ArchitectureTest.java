@@ -238,6 +238,8 @@ class ArchitectureTest {
                         "KeyedConnectionPool",
                         "KeyedConnectionPool$Builder",
                         "WhenUnavailable",
+                        "Sizing",
+                        "LimitReason",
                         "NotReusableException",
                         "PoolEntry",
                         "PoolException",

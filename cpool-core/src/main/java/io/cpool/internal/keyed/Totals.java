@@ -1,10 +1,11 @@
 package io.cpool.internal.keyed;
 
+import io.cpool.LimitReason;
 import io.cpool.PoolStats;
 
 /** Adds up the stats of keys. */
 final class Totals {
-    static final PoolStats NONE = new PoolStats(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    static final PoolStats NONE = emptyUnder(0);
 
     private Totals() {}
 
@@ -24,11 +25,17 @@ final class Totals {
                 a.createFailures() + b.createFailures(),
                 a.retired() + b.retired(),
                 a.leaks() + b.leaks(),
-                a.writeOffs() + b.writeOffs());
+                a.writeOffs() + b.writeOffs(),
+                a.maximum() + b.maximum(),
+                LimitReason.POLICY);
     }
 
     static PoolStats withMaximum(PoolStats stats, int maximum) {
-        return add(stats, new PoolStats(0, 0, 0, maximum - stats.maximum(), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+        return add(stats, emptyUnder(maximum - stats.maximum()));
+    }
+
+    private static PoolStats emptyUnder(int maximum) {
+        return new PoolStats(0, 0, 0, maximum, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, maximum, LimitReason.POLICY);
     }
 
     /** Keeps only the running totals. A {@code forKey} that failed counts as a failure to open a connection. */
@@ -48,6 +55,8 @@ final class Totals {
                 stats.createFailures() + (forKeyFailed ? 1 : 0),
                 stats.retired(),
                 stats.leaks(),
-                stats.writeOffs());
+                stats.writeOffs(),
+                0,
+                LimitReason.POLICY);
     }
 }

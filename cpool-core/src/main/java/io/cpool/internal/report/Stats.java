@@ -1,5 +1,6 @@
 package io.cpool.internal.report;
 
+import io.cpool.LimitReason;
 import io.cpool.PoolStats;
 import io.cpool.internal.adapter.AdapterCalls;
 import io.cpool.internal.adapter.Backoff;
@@ -59,7 +60,9 @@ public final class Stats {
                     backoff.failures(),
                     closer.retiredSoFar(),
                     events.leaks(),
-                    calls.writeOffs());
+                    calls.writeOffs(),
+                    ceiling.limit(),
+                    LimitReason.POLICY);
         });
     }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cpool.ConnectionFactory;
 import io.cpool.KeyedConnectionFactory;
 import io.cpool.KeyedConnectionPool;
+import io.cpool.LimitReason;
 import io.cpool.PoolListener;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
@@ -40,7 +41,8 @@ class KeysTest extends KeyedFixture {
         assertThat(pool.keyCount()).isZero();
         assertThat(servers.adapters).hasValue(0);
         assertThat(time.pending()).isZero();
-        assertThat(pool.stats()).isEqualTo(new PoolStats(0, 0, 0, 10, 0, 0, 0, 0, 3, 0, 2, 0, 2, 0, 0));
+        assertThat(pool.stats())
+                .isEqualTo(new PoolStats(0, 0, 0, 10, 0, 0, 0, 0, 3, 0, 2, 0, 2, 0, 0, 10, LimitReason.POLICY));
 
         fill("a");
         assertThat(servers.lookups).hasValue(2);
