@@ -23,6 +23,7 @@ import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import io.cpool.internal.concurrent.Clock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -48,6 +49,7 @@ class ArchitectureTest {
             INTERNAL + ".housekeeping",
             INTERNAL + ".plan",
             INTERNAL + ".report",
+            INTERNAL + ".sizing",
             INTERNAL + ".queue",
             INTERNAL + ".adapter",
             INTERNAL + ".slot",
@@ -285,8 +287,16 @@ class ArchitectureTest {
     }
 
     @Test
-    void rule16_thePoolNeverReadsTheWallClock() {
+    void rule16_theWallClockTimesNothing() {
         noClasses()
+                .that()
+                .doNotHaveSimpleName("Sizer")
+                .should()
+                .callMethod(Clock.class, "commonTime")
+                .check(POOL);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Clock.class)
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()

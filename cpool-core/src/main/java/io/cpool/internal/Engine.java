@@ -54,6 +54,8 @@ import io.cpool.internal.report.Holders;
 import io.cpool.internal.report.Refusals;
 import io.cpool.internal.report.Snapshots;
 import io.cpool.internal.report.Stats;
+import io.cpool.internal.sizing.Reserve;
+import io.cpool.internal.sizing.Sizer;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.IdleTime;
 import io.cpool.internal.slot.SlotTable;
@@ -126,13 +128,16 @@ public final class Engine<T> {
         var gate = new Gate(state, ceiling, queue, sharing);
         var starvation = new Starvation(gate, table, calls);
         var orphans = new Orphans<>(queue, table, gate, closer);
-        var dispatcher = new Dispatcher<>(table, fitness, closer, queue, gate, orphans, sharing);
+        var dispatcher = new Dispatcher<>(table, ceiling, fitness, closer, queue, gate, orphans, sharing);
+
+        var reserve = new Reserve<>(ceiling, table, gate);
+        var sizer = new Sizer(clock, state, ceiling, table, queue, calls, server, backoff, reserve, alarm);
 
         var holders = new Holders<>(table, clock);
         var refusals = new Refusals(name, ceiling, table, holders, queue, starvation, calls, server, backoff, sharing);
         health = new Health<>(state, ceiling, table, starvation, calls, backoff, server);
         checks = new HealthChecks(lock, clock, state, health, refusals);
-        stats = new Stats(lock, ceiling, table, queue, calls, closer, backoff, events);
+        stats = new Stats(lock, ceiling, sizer, table, queue, calls, closer, backoff, events);
         snapshots = new Snapshots<>(lock, clock, table, calls);
 
         var probes = new ProbePlanner<>(state, table, fitness, prober, calls, server, alarm);
@@ -153,7 +158,7 @@ public final class Engine<T> {
         var housekeeping = new Housekeeping<>(clock, table, sweeper, lifetimes, rechecks, alarm);
 
         var observer = new BorrowObserver(state, events, clock, timer, workers, orphans);
-        var queueing = new Queueing<>(lock, clock, state, queue, dispatcher, planner, starvation, refusals);
+        var queueing = new Queueing<>(lock, clock, state, queue, dispatcher, planner, sizer, starvation, refusals);
         var lockedReturns = new LockedReturns<>(lock, clock, gate, dispatcher, starvation, closer, rechecks);
         var continuations = foundation.continuations();
         borrowing = new Borrowing<>(clock, state, table, gate, queueing, observer, orphans);
@@ -176,7 +181,7 @@ public final class Engine<T> {
         shutdown = new Shutdown<>(
                 lock, state, queue, checks, refusals, drain, housekeeping, pendingCalls, workers, events.listeners());
 
-        reconciler = new Reconciler<>(state, gate, starvation, orphans, dispatcher, planner, checks, sweeper);
+        reconciler = new Reconciler<>(state, gate, starvation, orphans, sizer, dispatcher, planner, checks, sweeper);
         arrivals = new Arrivals<>(table, server, starvation, dispatcher, checks, lifetimes, rechecks);
     }
 

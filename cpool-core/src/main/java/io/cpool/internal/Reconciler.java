@@ -7,6 +7,7 @@ import io.cpool.internal.queue.Gate;
 import io.cpool.internal.queue.Orphans;
 import io.cpool.internal.queue.Starvation;
 import io.cpool.internal.report.HealthChecks;
+import io.cpool.internal.sizing.Sizer;
 import io.cpool.internal.state.PoolState;
 
 /**
@@ -18,6 +19,7 @@ final class Reconciler<T> {
     private final Gate gate;
     private final Starvation starvation;
     private final Orphans<T> orphans;
+    private final Sizer sizer;
     private final Dispatcher<T> dispatcher;
     private final Planner<T> planner;
     private final HealthChecks checks;
@@ -28,6 +30,7 @@ final class Reconciler<T> {
             Gate gate,
             Starvation starvation,
             Orphans<T> orphans,
+            Sizer sizer,
             Dispatcher<T> dispatcher,
             Planner<T> planner,
             HealthChecks checks,
@@ -36,6 +39,7 @@ final class Reconciler<T> {
         this.gate = gate;
         this.starvation = starvation;
         this.orphans = orphans;
+        this.sizer = sizer;
         this.dispatcher = dispatcher;
         this.planner = planner;
         this.checks = checks;
@@ -44,6 +48,7 @@ final class Reconciler<T> {
 
     void reconcile(long now) {
         orphans.clearAway();
+        sizer.adjust(now);
         // Race: a releaser makes its slot idle, then asks the gate. We update the gate, then search for idle slots.
         // One of the two sees the other.
         updateGate();

@@ -41,6 +41,10 @@ public final class ServerStatus {
         probeTime.add(nanos);
     }
 
+    public long createTime() {
+        return createTime.nanos();
+    }
+
     /** After this long, other probes start beside one. */
     public long slowProbeAfter() {
         return Math.max(SLOW_PROBE, 2 * probeTime.nanos());

@@ -67,7 +67,7 @@ public final class AsyncBorrowing<T> {
         private final PoolListener.@Nullable Wait wait = observer.waitBegins();
         private final CompletableFuture<E> result;
         private final AtomicBoolean delivering = new AtomicBoolean();
-        private volatile @Nullable Future<?> deadline;
+        private volatile @Nullable Future<?> reminder;
 
         AsyncWaiter(
                 long now,
@@ -84,11 +84,7 @@ public final class AsyncBorrowing<T> {
 
         CompletableFuture<E> start() {
             queueing.join(this);
-            long left = askedAt + state.limits().connectionTimeout - clock.now();
-            deadline = timer.schedule(() -> queueing.timeOut(this), Duration.ofNanos(Math.max(0, left)));
-            if (isSettled()) { // Race: it was served before there was a timer to cancel.
-                Timers.cancel(deadline);
-            }
+            keepTime(askedAt + state.limits().connectionTimeout);
             // The caller may end the future itself, with cancel or orTimeout.
             CompletableFuture<?> unused = result.whenComplete((entry, failure) -> {
                 if (!isSettled()) {
@@ -102,9 +98,26 @@ public final class AsyncBorrowing<T> {
             return result;
         }
 
+        private void keepTime(long deadline) {
+            long now = clock.now();
+            long due = queueing.hurryAt(this, now, deadline);
+            Runnable task = () -> {
+                if (due < deadline) {
+                    queueing.hurry(this);
+                    keepTime(deadline);
+                } else {
+                    queueing.timeOut(this);
+                }
+            };
+            reminder = timer.schedule(task, Duration.ofNanos(Math.max(0, due - now)));
+            if (isSettled()) { // Race: it was served before there was a timer to cancel.
+                Timers.cancel(reminder);
+            }
+        }
+
         @Override
         public void run() {
-            Timers.cancel(deadline);
+            Timers.cancel(reminder);
             if (borrow != null) {
                 continuations.withConnection(this::deliver);
             } else {

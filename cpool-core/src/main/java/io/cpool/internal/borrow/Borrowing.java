@@ -89,15 +89,19 @@ public final class Borrowing<T> {
         PoolListener.Wait wait = observer.waitBegins();
         try {
             queueing.join(waiter);
+            long wakeAt = queueing.hurryAt(waiter, waiter.since(), deadline);
             while (!waiter.isSettled()) {
                 if (waiter.isWokenToCompete()) {
                     queueing.compete(waiter);
                 } else if (waiter.thread().isInterrupted()) {
                     queueing.leave(waiter, false);
-                } else if (clock.now() >= deadline) {
-                    queueing.timeOut(waiter);
+                } else if (clock.now() < wakeAt) {
+                    clock.parkUntil(wakeAt);
+                } else if (wakeAt < deadline) {
+                    queueing.hurry(waiter);
+                    wakeAt = queueing.hurryAt(waiter, clock.now(), deadline);
                 } else {
-                    clock.parkUntil(deadline);
+                    queueing.timeOut(waiter);
                 }
             }
             return outcomeOf(waiter, observer.newWatch(), wait);

@@ -19,7 +19,7 @@ public final class Continuations {
 
     public Continuations(Executor workers, Ceiling ceiling) {
         this.workers = workers;
-        withConnection = new Lane(workers, () -> ceiling.limit() + WIDTH);
+        withConnection = new Lane(workers, () -> ceiling.maximum() + WIDTH);
         afterRefusal = new Lane(workers, () -> WIDTH);
         afterRelease = new Lane(workers, () -> WIDTH);
     }

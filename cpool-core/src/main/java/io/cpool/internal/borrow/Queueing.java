@@ -9,6 +9,7 @@ import io.cpool.internal.queue.Starvation;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.report.Refusals;
+import io.cpool.internal.sizing.Sizer;
 import io.cpool.internal.state.PoolState;
 
 /** How a borrower joins and leaves the queue. Each method takes the lock, which serves the queue after each change. */
@@ -19,6 +20,7 @@ public final class Queueing<T> {
     private final WaitQueue<T> queue;
     private final Dispatcher<T> dispatcher;
     private final Planner<T> planner;
+    private final Sizer sizer;
     private final Starvation starvation;
     private final Refusals refusals;
 
@@ -29,6 +31,7 @@ public final class Queueing<T> {
             WaitQueue<T> queue,
             Dispatcher<T> dispatcher,
             Planner<T> planner,
+            Sizer sizer,
             Starvation starvation,
             Refusals refusals) {
         this.lock = lock;
@@ -37,6 +40,7 @@ public final class Queueing<T> {
         this.queue = queue;
         this.dispatcher = dispatcher;
         this.planner = planner;
+        this.sizer = sizer;
         this.starvation = starvation;
         this.refusals = refusals;
     }
@@ -67,7 +71,13 @@ public final class Queueing<T> {
                 queue.refuse(waiter, refusals.closed(), false);
             } else if (queue.isEmpty()) {
                 queue.add(waiter);
-                dispatcher.dispatchToWaiters(clock.now());
+                long now = clock.now();
+                dispatcher.dispatchToWaiters(now);
+                if (!waiter.isSettled()) {
+                    sizer.late(now);
+                    sizer.adjust(now);
+                    dispatcher.dispatchToWaiters(now);
+                }
                 queue.remove(waiter);
                 if (!waiter.isSettled() && !state.isSuspended()) { // a suspended pool would close it again at once
                     planner.requestOne();
@@ -81,11 +91,26 @@ public final class Queueing<T> {
         lock.change(() -> waiter.setWokenToCompete(false));
     }
 
+    /** When a waiter should next call {@link #hurry}. If that is its deadline, it has no need to. Takes no lock. */
+    long hurryAt(Waiter<T> waiter, long now, long deadline) {
+        return sizer.lateAt(waiter.since(), now, deadline);
+    }
+
+    /** For a waiter that is running out of time, which a working limit must not be the cause of. */
+    void hurry(Waiter<T> waiter) {
+        lock.change(() -> {
+            if (!waiter.isSettled()) {
+                sizer.late(clock.now());
+            }
+        });
+    }
+
     /** Takes out a waiter that was interrupted, or whose caller has cancelled it or stopped waiting. */
     void leave(Waiter<T> waiter, boolean callerTimedOut) {
         lock.change(() -> {
             if (!waiter.isSettled()) { // Race: it may have been served meanwhile, and then keeps the connection.
                 if (callerTimedOut) {
+                    sizer.late(clock.now());
                     starvation.timedOut(waiter);
                 }
                 queue.refuse(waiter, refusals.interrupted(), false);
@@ -96,11 +121,15 @@ public final class Queueing<T> {
     /** Takes out a waiter at its deadline. */
     void timeOut(Waiter<T> waiter) {
         lock.change(() -> {
+            if (!waiter.isSettled()) {
+                sizer.late(clock.now());
+            }
             lock.reconcile(); // a connection may have come back for it at the last moment
             if (!waiter.isSettled()) {
                 Thread blocked = waiter.mode() == Waiter.Mode.BLOCKING ? waiter.thread() : null;
                 Refusal refusal = refusals.timedOut(waiter.since(), clock.now(), blocked);
                 starvation.timedOut(waiter);
+                sizer.timedOut(clock.now());
                 queue.refuse(waiter, refusal, true);
             }
         });

@@ -20,6 +20,11 @@ public class Clock {
         return System.nanoTime() - ORIGIN;
     }
 
+    /** The time of day, which machines have in common. It may jump, so it only keeps pools in step, and times nothing. */
+    public long commonTime() {
+        return System.currentTimeMillis() * MILLISECOND;
+    }
+
     /** Blocks until the deadline, an unpark or an interrupt, or for no reason. */
     public void parkUntil(long deadline) {
         LockSupport.parkNanos(this, deadline - now());

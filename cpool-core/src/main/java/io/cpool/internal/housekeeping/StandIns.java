@@ -42,7 +42,7 @@ public final class StandIns<T> {
             return false;
         }
         List<Slot<T>> idle = table.list().stream()
-                .filter(slot -> slot != busy && Slot.isIdle(slot.word()))
+                .filter(slot -> slot != busy && Slot.isIdle(slot.word()) && !Slot.isReserved(slot.word()))
                 .toList();
         if (idle.stream().anyMatch(slot -> !fitness.needsProbe(slot, now))) {
             return false;

@@ -56,7 +56,8 @@ public final class ProbePlanner<T> {
                     slot != null && calls.count(PROBE) - notCountedOn < wanted;
                     slot = table.nextIdle(slot)) {
                 // Race: a slot that came back since the search needs no probe, and its releaser will dispatch it.
-                if ((first == null || fitness.needsProbe(slot, now)) && slot.claim(slot.word())) {
+                long word = slot.word();
+                if (!Slot.isReserved(word) && (first == null || fitness.needsProbe(slot, now)) && slot.claim(word)) {
                     prober.probe(slot, now, Prober.Purpose.DEMAND);
                     alarm.setFor(now + slowAfter, now);
                 }

@@ -7,11 +7,13 @@ import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.Sharing;
 
 /** Gives free connections to waiters, in order, and retires those that are not fit to lend. Needs the pool's lock. */
 public final class Dispatcher<T> {
     private final SlotTable<T> table;
+    private final Ceiling ceiling;
     private final Fitness<T> fitness;
     private final Closer<T> closer;
     private final WaitQueue<T> queue;
@@ -21,6 +23,7 @@ public final class Dispatcher<T> {
 
     public Dispatcher(
             SlotTable<T> table,
+            Ceiling ceiling,
             Fitness<T> fitness,
             Closer<T> closer,
             WaitQueue<T> queue,
@@ -28,6 +31,7 @@ public final class Dispatcher<T> {
             Orphans<T> orphans,
             Sharing sharing) {
         this.table = table;
+        this.ceiling = ceiling;
         this.fitness = fitness;
         this.closer = closer;
         this.queue = queue;
@@ -74,6 +78,9 @@ public final class Dispatcher<T> {
         RetireReason reason = fitness.reasonToRetire(slot, now, first != null);
         if (reason != null) {
             closer.retire(slot, reason);
+        } else if (Slot.isReserved(slot.word()) || ceiling.isOverLimit()) {
+            table.setAside(slot, slot.word());
+            slot.unclaim();
         } else if (first != null && answered) {
             lend(slot, slot.word(), first, now);
         } else {
@@ -87,7 +94,7 @@ public final class Dispatcher<T> {
     private boolean dispatch(Slot<T> slot, long now) {
         // Race: a newcomer may take the slot at any point below. Its return will be reported.
         long word = slot.word();
-        if (!Slot.isIdle(word)) {
+        if (!Slot.isIdle(word) || Slot.isReserved(word)) {
             return false;
         }
         Waiter<T> first = queue.first();
@@ -99,6 +106,8 @@ public final class Dispatcher<T> {
             if (slot.claim(word)) {
                 closer.retire(slot, reason);
             }
+        } else if (ceiling.isOverLimit()) {
+            table.setAside(slot, word);
         } else if (first != null && isReadyFor(first, slot, word, now)) {
             lend(slot, word, first, now);
         } else {

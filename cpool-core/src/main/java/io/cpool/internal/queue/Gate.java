@@ -46,13 +46,13 @@ public final class Gate {
     /** Brings the gate in line with the queue. Others than waiters may want to hear of a return too. */
     public void update(boolean othersWantReturns) {
         Waiter<?> first = queue.first();
-        boolean allUnderTheLock = state.isClosed() || ceiling.isExceeded() || sharing.isContended();
+        boolean allUnderTheLock = state.isClosed() || ceiling.isOverLimit() || sharing.isContended();
         long time = allUnderTheLock ? Long.MIN_VALUE : first == null ? Clock.NEVER : first.since() + OVERTAKING;
         if (mustQueueFrom != time) {
             mustQueueFrom = time;
         }
         // While nothing is idle, hearing of the next return spares each waiter that comes and goes a search.
-        boolean full = nothingIdle && ceiling.room() == 0;
+        boolean full = nothingIdle && ceiling.room() <= 0;
         reportReturns(allUnderTheLock || state.isSuspended() || first != null || othersWantReturns || full);
     }
 
@@ -61,6 +61,7 @@ public final class Gate {
         Waiter<?> first = queue.first();
         return first != null
                         && !sharing.isContended()
+                        && !ceiling.isOverLimit()
                         && first.mode() == Waiter.Mode.BLOCKING
                         && now - first.since() < OVERTAKING
                 ? first
@@ -88,7 +89,7 @@ public final class Gate {
         nothingIdle = mustReportReturns && !anyIdle;
     }
 
-    void somethingMayBeIdle() {
+    public void somethingMayBeIdle() {
         nothingIdle = false;
     }
 }

@@ -127,8 +127,9 @@ public final class Refusals {
     private Refusal refusal(Reason reason, String text, @Nullable Throwable cause) {
         int total = table.size();
         int active = holders.count();
+        String limit = ceiling.limit() < ceiling.maximum() ? ", limit=" + ceiling.limit() : "";
         String counts = " (total=" + total + ", active=" + active + ", idle=" + (total - active) + ", opening="
-                + calls.count(CREATE) + ", waiting=" + queue.size() + ", maximum=" + ceiling.limit() + ")";
+                + calls.count(CREATE) + ", waiting=" + queue.size() + limit + ", maximum=" + ceiling.maximum() + ")";
         return new Refusal(reason, pool, text + counts, cause);
     }
 }

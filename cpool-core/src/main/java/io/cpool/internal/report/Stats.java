@@ -1,6 +1,5 @@
 package io.cpool.internal.report;
 
-import io.cpool.LimitReason;
 import io.cpool.PoolStats;
 import io.cpool.internal.adapter.AdapterCalls;
 import io.cpool.internal.adapter.Backoff;
@@ -9,6 +8,7 @@ import io.cpool.internal.adapter.Closer;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.observe.Events;
 import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.sizing.Sizer;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 
@@ -16,6 +16,7 @@ import io.cpool.internal.state.Ceiling;
 public final class Stats {
     private final PoolLock lock;
     private final Ceiling ceiling;
+    private final Sizer sizer;
     private final SlotTable<?> table;
     private final WaitQueue<?> queue;
     private final AdapterCalls calls;
@@ -26,6 +27,7 @@ public final class Stats {
     public Stats(
             PoolLock lock,
             Ceiling ceiling,
+            Sizer sizer,
             SlotTable<?> table,
             WaitQueue<?> queue,
             AdapterCalls calls,
@@ -34,6 +36,7 @@ public final class Stats {
             Events events) {
         this.lock = lock;
         this.ceiling = ceiling;
+        this.sizer = sizer;
         this.table = table;
         this.queue = queue;
         this.calls = calls;
@@ -49,7 +52,7 @@ public final class Stats {
                     table.size(),
                     table.size() - active,
                     active,
-                    ceiling.limit(),
+                    ceiling.maximum(),
                     queue.size(),
                     calls.count(CallKind.CREATE),
                     calls.count(CallKind.CLOSE) + calls.count(CallKind.ABORT),
@@ -61,8 +64,8 @@ public final class Stats {
                     closer.retiredSoFar(),
                     events.leaks(),
                     calls.writeOffs(),
-                    ceiling.limit(),
-                    LimitReason.POLICY);
+                    sizer.limit(),
+                    sizer.reason());
         });
     }
 }

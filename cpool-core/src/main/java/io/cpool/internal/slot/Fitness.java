@@ -77,7 +77,7 @@ public final class Fitness<T> {
 
     private boolean lingers(Slot<T> slot, long now) {
         long until = slot.touchedAt() + LINGER;
-        boolean lingers = table.addedSoFar() - addedBeforeSuspension > ceiling.limit() && now < until;
+        boolean lingers = table.addedSoFar() - addedBeforeSuspension > ceiling.maximum() && now < until;
         if (lingers) {
             alarm.setFor(until, now);
         }

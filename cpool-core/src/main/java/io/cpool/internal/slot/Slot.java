@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One connection and its state machine, with one method per transition.
  *
- * <p>One atomic word holds the state, two marks and the number of borrows. The word's value at the start of a borrow is
+ * <p>One atomic word holds the state, three marks and the number of borrows. The word's value at the start of a borrow is
  * that borrow's ticket. No later borrow has the same one, so a stale entry can change nothing.
  */
 public final class Slot<T> extends Padding {
@@ -32,7 +32,10 @@ public final class Slot<T> extends Padding {
     private static final long TO_RETIRE = 4;
     private static final long TO_RECHECK = 8;
     private static final long MARKS = TO_RETIRE | TO_RECHECK;
-    private static final long ONE_BORROW = 16;
+    /** Set aside by an adaptive pool. Never on a borrowed slot, and changed only under the pool's lock. */
+    private static final long RESERVED = 16;
+
+    private static final long ONE_BORROW = 32;
     private static final VarHandle WORD;
 
     static {
@@ -81,7 +84,11 @@ public final class Slot<T> extends Padding {
     }
 
     static boolean isLendable(long word) {
-        return (word & (STATE | TO_RETIRE)) == IDLE;
+        return (word & (STATE | TO_RETIRE | RESERVED)) == IDLE;
+    }
+
+    public static boolean isReserved(long word) {
+        return (word & RESERVED) != 0;
     }
 
     /** A connection counts as borrowed until its return is complete. */
@@ -145,6 +152,15 @@ public final class Slot<T> extends Padding {
     /** Claimed to idle. */
     public void unclaim() {
         long unused = (long) WORD.getAndBitwiseAnd(this, ~STATE);
+    }
+
+    /** Keeps an idle or claimed slot from being lent, if the word is still as seen. */
+    boolean setAside(long seen) {
+        return !isReserved(seen) && WORD.compareAndSet(this, seen, seen | RESERVED);
+    }
+
+    void reinstate() {
+        long unused = (long) WORD.getAndBitwiseAnd(this, ~RESERVED);
     }
 
     /** Makes a borrowed slot's return take the slow path, if the word is still as seen. */

@@ -72,7 +72,7 @@ public final class SlotTable<T> {
             boolean anyIdle = row == 0;
             for (int i = row * ROW; i < (row + 1) * ROW; i++) {
                 Slot<T> slot = all[i];
-                if (slot != null && Slot.isIdle(slot.word())) {
+                if (slot != null && Slot.isLendable(slot.word())) {
                     anyIdle = true;
                     long ticket = tryLend(slot, thread, now, freshFor);
                     if (ticket != Slot.NO_TICKET) {
@@ -92,6 +92,19 @@ public final class SlotTable<T> {
         if (index >= ROW && busyRows[index / ROW]) {
             busyRows[index / ROW] = false;
         }
+    }
+
+    /** Takes an idle or claimed slot out of service. Race: a newcomer may borrow it first, and then nothing changes. */
+    public void setAside(Slot<T> slot, long seen) {
+        if (slot.setAside(seen)) {
+            ceiling.take(Ceiling.Place.RESERVED);
+        }
+    }
+
+    public void reinstate(Slot<T> slot) {
+        slot.reinstate();
+        ceiling.free(Ceiling.Place.RESERVED);
+        becameIdle(slot);
     }
 
     /** The lowest idle slot, or null. */
@@ -149,6 +162,17 @@ public final class SlotTable<T> {
                 + list().stream().mapToLong(slot -> Slot.borrows(slot.word())).sum();
     }
 
+    public long returnsSoFar() {
+        long returns = borrowsOfRemoved;
+        for (Slot<T> slot : slots) {
+            if (slot != null) {
+                long word = slot.word();
+                returns += Slot.borrows(word) - (Slot.isBorrowed(word) ? 1 : 0);
+            }
+        }
+        return returns;
+    }
+
     public long generation() {
         return generation;
     }
@@ -196,6 +220,9 @@ public final class SlotTable<T> {
         size--;
         borrowsOfRemoved += Slot.borrows(slot.word());
         ceiling.free(Ceiling.Place.POOLED);
+        if (Slot.isReserved(slot.word())) {
+            ceiling.free(Ceiling.Place.RESERVED);
+        }
         for (int i = 0; i < STRIPES; i++) {
             if (hints[i] == slot) {
                 hints[i] = null;

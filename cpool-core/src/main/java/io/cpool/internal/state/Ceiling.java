@@ -3,8 +3,9 @@ package io.cpool.internal.state;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The limit on connections, and the count of places taken under it. Whatever opens, holds or closes a connection
- * takes and frees its place here, so the ceiling need not know who they are. Needs the pool's lock, but any thread may read the limit.
+ * The maximum of connections, the working limit below it, and the count of places taken under them. Whatever opens, holds
+ * or closes a connection takes and frees its place here, so the ceiling need not know who they are. Needs the pool's lock,
+ * but any thread may read the maximum.
  */
 public final class Ceiling {
     private static final int FREE_WRITE_OFFS = 64;
@@ -13,33 +14,48 @@ public final class Ceiling {
     public enum Place {
         /** A connection in the pool, in whatever state. */
         POOLED,
+        /** A pooled connection that is set aside. It counts towards the maximum, but not towards the working limit. */
+        RESERVED,
         OPENING_OR_CLOSING,
         /** A call that hangs. Up to a bound these are free, so that a pool can heal while they last. */
         WRITTEN_OFF
     }
 
     private final @Nullable Ceiling total;
-    private volatile int limit;
+    private volatile int maximum;
+    private int limit;
     private int pooled;
+    private int reserved;
     private int openingOrClosing;
     private int writtenOff;
 
-    public Ceiling(int limit) {
-        this(limit, null);
+    public Ceiling(int maximum) {
+        this(maximum, null);
     }
 
     /** Makes a key's ceiling. Its places count towards the total too, but its calls that hang do not. */
-    public Ceiling(int limit, @Nullable Ceiling total) {
-        this.limit = limit;
+    public Ceiling(int maximum, @Nullable Ceiling total) {
+        this.maximum = maximum;
+        limit = maximum;
         this.total = total;
     }
 
+    public int maximum() {
+        return maximum;
+    }
+
+    /** How many connections may be in service. It is below the maximum only in an adaptive pool. */
     public int limit() {
         return limit;
     }
 
     /** The pool then opens connections for those who wait, or retires the surplus as it comes free. */
-    public void moveTo(int limit) {
+    public void moveTo(int maximum) {
+        this.maximum = maximum;
+        limit = maximum;
+    }
+
+    public void limitTo(int limit) {
         this.limit = limit;
     }
 
@@ -54,17 +70,24 @@ public final class Ceiling {
     private void count(Place place, int change) {
         switch (place) {
             case POOLED -> pooled += change;
+            case RESERVED -> reserved += change;
             case OPENING_OR_CLOSING -> openingOrClosing += change;
             case WRITTEN_OFF -> writtenOff += change;
         }
-        if (total != null && place != Place.WRITTEN_OFF) {
+        if (total != null && (place == Place.POOLED || place == Place.OPENING_OR_CLOSING)) {
             total.count(place, change);
         }
     }
 
     /** How many more connections may be opened; negative after a shrink. */
     public int room() {
-        return limit - pooled - openingOrClosing - Math.max(0, writtenOff - (FREE_WRITE_OFFS + 2 * limit));
+        int hanging = Math.max(0, writtenOff - (FREE_WRITE_OFFS + 2 * maximum));
+        return Math.min(maximum - pooled - openingOrClosing - hanging, limit - inService());
+    }
+
+    /** The places taken under the working limit. */
+    public int inService() {
+        return pooled - reserved + openingOrClosing;
     }
 
     /** Whether there is a place for one more, under the total too. */
@@ -74,10 +97,20 @@ public final class Ceiling {
 
     /** Whether the pool has all the connections that it may have. */
     public boolean isReached() {
-        return pooled >= limit;
+        return pooled - reserved >= limit;
     }
 
     public boolean isExceeded() {
-        return pooled > limit;
+        return pooled > maximum;
+    }
+
+    /** Whether connections must be set aside or, if the maximum is exceeded too, retired. */
+    public boolean isOverLimit() {
+        return pooled - reserved > limit;
+    }
+
+    /** Whether a connection should leave the reserve, to be lent or to be retired as surplus. */
+    public boolean wantsReserve() {
+        return reserved > 0 && (!isReached() || isExceeded());
     }
 }

@@ -2,6 +2,7 @@ package io.cpool.internal.state;
 
 import io.cpool.Heartbeat;
 import io.cpool.PoolPolicy;
+import io.cpool.Sizing;
 import io.cpool.WhenUnavailable;
 import io.cpool.internal.concurrent.Clock;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.time.Duration;
 public final class Limits {
     private static final long RECHECK = 2 * Clock.SECOND;
     public final PoolPolicy policy;
+    public final boolean adaptive;
     public final int minimumIdle;
     public final int maxWaiters;
     public final long maxUses;
@@ -40,6 +42,7 @@ public final class Limits {
 
     public Limits(PoolPolicy policy) {
         this.policy = policy;
+        adaptive = policy.sizing() == Sizing.ADAPTIVE;
         minimumIdle = policy.minimumIdle();
         maxWaiters = policy.maxWaiters() == 0 ? Integer.MAX_VALUE : policy.maxWaiters();
         maxUses = policy.maxUses() == 0 ? Long.MAX_VALUE : policy.maxUses();

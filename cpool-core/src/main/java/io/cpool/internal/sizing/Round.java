@@ -1,0 +1,64 @@
+package io.cpool.internal.sizing;
+
+import java.util.Arrays;
+
+/** What one size and its two neighbours got done. The size comes twice, to show whether the load held still. */
+final class Round {
+    static final int FIRST = 0;
+    static final int MORE = 1;
+    static final int SECOND = 2;
+    static final int FEWER = 3;
+    static final int STEPS = 4;
+
+    private static final int FEWEST_RETURNS = 16;
+
+    private final Tally[] steps = new Tally[STEPS];
+
+    Round() {
+        Arrays.fill(steps, Tally.EMPTY);
+    }
+
+    void add(int step, Tally work) {
+        steps[step] = steps[step].plus(work);
+    }
+
+    boolean has(int step) {
+        return steps[step].returns() >= FEWEST_RETURNS;
+    }
+
+    Tally of(int step) {
+        return steps[step];
+    }
+
+    Tally atSize() {
+        return steps[FIRST].plus(steps[SECOND]);
+    }
+
+    /** A pause or a new load would pass for an effect of the size. */
+    boolean isSteady() {
+        return has(FIRST) && has(SECOND) && areWithin(1.5, steps[FIRST].hold(), steps[SECOND].hold());
+    }
+
+    static boolean areWithin(double factor, double one, double other) {
+        return one < factor * other && other < factor * one;
+    }
+
+    /**
+     * What the added connections were worth: 1 if each did as much as the others, 0 if together they did no more, and
+     * less if they did harm. It compares holds and not throughput, which stays put once all borrowers are served.
+     */
+    static double worth(Tally fewer, Tally more) {
+        double worth = 1 - Math.log(more.hold() / fewer.hold()) / spread(fewer, more);
+        return Math.max(-1, Math.min(1, worth));
+    }
+
+    /** From 0 to 1. Few borrows, or sizes that hardly differed, say little. */
+    static double weight(Tally fewer, Tally more) {
+        double borrows = Math.sqrt(Math.min(fewer.returns(), more.returns()) / 100.0);
+        return Math.min(1, borrows * spread(fewer, more) / Math.log(Search.RUNG));
+    }
+
+    private static double spread(Tally fewer, Tally more) {
+        return Math.log((double) more.peak() / fewer.peak());
+    }
+}

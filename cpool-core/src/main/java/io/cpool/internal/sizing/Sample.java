@@ -1,0 +1,14 @@
+package io.cpool.internal.sizing;
+
+/**
+ * What the controller is told of its pool, every {@link #INTERVAL} while the pool is busy.
+ *
+ * @param now the pool's own time
+ * @param commonTime the time that pools on other machines have too
+ * @param returns borrows that have ended so far
+ * @param inUse connections that are at work for borrowers
+ * @param filling whether connections are still being opened for the latest change of the limit
+ */
+record Sample(long now, long commonTime, long returns, int inUse, boolean waitedFor, boolean filling) {
+    static final long INTERVAL = 25_000_000;
+}

@@ -1,0 +1,160 @@
+package io.cpool.internal.sizing;
+
+import static io.cpool.internal.adapter.CallKind.CREATE;
+import static io.cpool.internal.adapter.CallKind.PROBE;
+
+import io.cpool.LimitReason;
+import io.cpool.internal.adapter.AdapterCalls;
+import io.cpool.internal.adapter.Backoff;
+import io.cpool.internal.adapter.ServerStatus;
+import io.cpool.internal.concurrent.Alarm;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.Ceiling;
+import io.cpool.internal.state.Limits;
+import io.cpool.internal.state.PoolState;
+import org.jspecify.annotations.Nullable;
+
+/** Takes samples of an adaptive pool for its {@link Controller}, and applies the answers. Needs the pool's lock. */
+public final class Sizer {
+    private static final int FIRST_SIZE = 10;
+    private static final long REST = Clock.SECOND;
+
+    private final Clock clock;
+    private final PoolState state;
+    private final Ceiling ceiling;
+    private final SlotTable<?> table;
+    private final WaitQueue<?> queue;
+    private final AdapterCalls calls;
+    private final ServerStatus server;
+    private final Backoff backoff;
+    private final Reserve<?> reserve;
+    private final Alarm alarm;
+
+    private @Nullable Limits configuredFor;
+
+    /** Null while the size is fixed. */
+    private @Nullable Controller controller;
+
+    private long nextSample;
+    /** Nothing happens in the pool, so the next sample can wait for whatever next takes the lock. */
+    private boolean unused;
+
+    private long movedAt;
+    private long returns;
+    private long returnedAt;
+    private volatile long createTime;
+
+    public Sizer(
+            Clock clock,
+            PoolState state,
+            Ceiling ceiling,
+            SlotTable<?> table,
+            WaitQueue<?> queue,
+            AdapterCalls calls,
+            ServerStatus server,
+            Backoff backoff,
+            Reserve<?> reserve,
+            Alarm alarm) {
+        this.clock = clock;
+        this.state = state;
+        this.ceiling = ceiling;
+        this.table = table;
+        this.queue = queue;
+        this.calls = calls;
+        this.server = server;
+        this.backoff = backoff;
+        this.reserve = reserve;
+        this.alarm = alarm;
+        configure();
+    }
+
+    public int limit() {
+        return controller == null ? ceiling.maximum() : controller.limit();
+    }
+
+    public LimitReason reason() {
+        return controller == null ? LimitReason.POLICY : controller.reason();
+    }
+
+    /** A step of reconciling. */
+    public void adjust(long now) {
+        configure();
+        if (controller == null || !state.isRunning()) {
+            // A suspended pool closes what nobody needs, so it can have no reserve.
+            reserve.limitTo(ceiling.maximum());
+            return;
+        }
+        if (now >= nextSample || (!queue.isEmpty() && nextSample - now > Sample.INTERVAL)) {
+            sample(controller, now);
+        }
+        if (!unused) {
+            alarm.setFor(nextSample, now);
+        }
+        if (controller.allowed() != ceiling.limit()) {
+            movedAt = now;
+        }
+        reserve.limitTo(controller.allowed());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void configure() {
+        Limits limits = state.limits();
+        if (limits == configuredFor) {
+            return;
+        }
+        configuredFor = limits;
+        if (!limits.adaptive) {
+            controller = null;
+            return;
+        } else if (controller == null) {
+            controller = new Controller(Math.max(FIRST_SIZE, table.size()));
+        }
+        controller.configure(Math.max(1, limits.minimumIdle), ceiling.maximum(), limits.connectionTimeout);
+    }
+
+    private void sample(Controller controller, long now) {
+        boolean waitedFor = !queue.isEmpty();
+        // While borrowers wait, a connection that is passing from one to the next, or being replaced, is at work too.
+        int inUse = waitedFor ? Math.max(0, ceiling.inService() - calls.count(PROBE)) : table.countBorrowed();
+        long returnsNow = table.returnsSoFar();
+        if (returnsNow != returns || waitedFor) {
+            returns = returnsNow;
+            returnedAt = now;
+        }
+        long commonTime = clock.commonTime();
+        boolean filling = calls.anyStartedBy(CREATE, movedAt + Sample.INTERVAL);
+        controller.observe(new Sample(now, commonTime, returns, inUse, waitedFor, filling));
+        createTime = server.createTime();
+
+        boolean quiet = !waitedFor && (inUse <= 1 || now - returnedAt >= REST) && controller.tryToRest();
+        nextSample = now + (quiet ? REST : Sample.INTERVAL - Math.floorMod(commonTime, Sample.INTERVAL));
+        unused = quiet && now - returnedAt >= REST;
+    }
+
+    /** When a waiter should next report that it is {@linkplain #late late}, at the latest its deadline. Needs no lock. */
+    public long lateAt(long since, long now, long deadline) {
+        if (!state.limits().adaptive) {
+            return deadline;
+        }
+        // Half-way, or earlier to leave time for a connect. In an outage that does nothing, so it comes a few times
+        // more.
+        long left = deadline - now;
+        return Math.min(deadline, now + 1 + Math.max(Math.max(left / 2 - createTime, left / 4), (now - since) / 8));
+    }
+
+    /** Somebody in the queue cannot wait much longer. */
+    public void late(long now) {
+        boolean cannotConnect = backoff.failure() != null || calls.anyStartedBy(CREATE, now - server.slowCreateAfter());
+        if (controller != null && (ceiling.isReached() || !cannotConnect)) {
+            controller.late(ceiling.inService() + queue.size(), now);
+        }
+    }
+
+    public void timedOut(long now) {
+        if (controller != null && ceiling.isReached()) {
+            controller.timedOut(now);
+        }
+    }
+}
