@@ -64,12 +64,17 @@ class InvariantsTest {
 
     @Property(tries = 100, seed = "20", shrinking = ShrinkingMode.OFF, afterFailure = AfterFailureMode.PREVIOUS_SEED)
     void anySequenceKeepsTheInvariants(@ForAll("steps") List<Step> steps, @ForAll boolean resets) {
-        new Run(resets).play(steps, false);
+        new Run(resets, false).play(steps, false);
+    }
+
+    @Property(tries = 60, seed = "22", shrinking = ShrinkingMode.OFF, afterFailure = AfterFailureMode.PREVIOUS_SEED)
+    void anAdaptivePoolKeepsThemToo(@ForAll("steps") List<Step> steps, @ForAll boolean resets) {
+        new Run(resets, true).play(steps, false);
     }
 
     @Property(tries = 30, seed = "21", shrinking = ShrinkingMode.OFF, afterFailure = AfterFailureMode.PREVIOUS_SEED)
     void aDrainAtAnyPointClosesEverythingOnce(@ForAll("steps") List<Step> steps, @ForAll boolean resets) {
-        new Run(resets).play(steps, true);
+        new Run(resets, false).play(steps, true);
     }
 
     private static final class Run extends PoolFixture {
@@ -79,13 +84,17 @@ class InvariantsTest {
         private final List<PoolEntry<Conn>> held = new ArrayList<>();
         private final List<PoolEntry<Conn>> stale = new ArrayList<>();
 
-        Run(boolean resets) {
+        private final boolean adaptive;
+
+        Run(boolean resets, boolean adaptive) {
+            this.adaptive = adaptive;
             adapter = resets ? FakeAdapter.resetting(time) : adapter;
         }
 
-        private static PoolPolicy.Builder policy(int pick) {
+        private PoolPolicy.Builder policy(int pick) {
             int maximum = 1 + pick % 4;
-            return size(maximum)
+            return size(adaptive ? 2 * maximum : maximum)
+                    .sizing(adaptive ? Sizing.ADAPTIVE : Sizing.FIXED)
                     .minimumIdle((pick >> 2) % 2 * maximum)
                     .heartbeat(List.of(Heartbeat.values()).get((pick >> 3) % 4))
                     .aliveBypassWindow(ms((pick >> 5) % 2 * 500L))
@@ -102,7 +111,11 @@ class InvariantsTest {
         }
 
         void play(List<Step> steps, boolean drain) {
-            build(policy(steps.get(0).pick()));
+            PoolPolicy.Builder policy = policy(steps.get(0).pick());
+            build(adaptive ? size(1).sizing(Sizing.ADAPTIVE) : policy);
+            if (adaptive) {
+                reconfigure(policy); // leaves the limit below the ceiling
+            }
             try {
                 for (Step step : steps) {
                     apply(step.operation(), step.pick());
@@ -192,6 +205,12 @@ class InvariantsTest {
             how.accept(entry);
         }
 
+        private boolean isHealthy() {
+            return adapter.hanging() == 0
+                    && pool.stats().createFailures() == 0
+                    && pool.stats().writeOffs() == 0;
+        }
+
         /** Takes over what the pool has handed out, and checks that it could not have handed out more. */
         private void collect() {
             int waiting = stats().waiting();
@@ -203,6 +222,10 @@ class InvariantsTest {
                     pending.remove(each);
                     if (!each.future().isCompletedExceptionally()) {
                         held.add(hold(join(each.future())));
+                    } else if (time.now() >= each.deadline() && isHealthy()) {
+                        assertThat(pool.stats().active())
+                                .as("borrowed at a timeout")
+                                .isGreaterThanOrEqualTo(pool.stats().maximum());
                     }
                 } else {
                     assertThat(time.now()).as("the deadline").isLessThanOrEqualTo(each.deadline());
@@ -216,9 +239,11 @@ class InvariantsTest {
                                     entry.slot.isBorrowedWith(entry.ticket) && !entry.slot.resource().abandoned)
                             .count());
             if (waiting > 0 && adapter.hanging() == 0) {
-                assertThat(stats.idle()).as("idle while somebody waits").isZero();
+                assertThat(stats.idle() - reserved())
+                        .as("idle while somebody waits")
+                        .isZero();
                 if (stats.createFailures() == 0) {
-                    assertThat(stats.total()).as("full if somebody waits").isGreaterThanOrEqualTo(stats.maximum());
+                    assertThat(stats.active()).as("full if somebody waits").isGreaterThanOrEqualTo(stats.limit());
                 }
             }
         }

@@ -23,6 +23,7 @@ import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.concurrent.SharedScheduler;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.queue.Waiter;
+import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.PoolState;
@@ -298,6 +299,12 @@ class PoolFixture {
                 .toList();
     }
 
+    int reserved() {
+        return lock.read(() -> (int) table.list().stream()
+                .filter(slot -> Slot.isReserved(slot.word()))
+                .count());
+    }
+
     /** What holds whenever the pool is at rest. */
     void checkInvariants() {
         PoolStats stats = stats();
@@ -308,9 +315,10 @@ class PoolFixture {
         }
         lock.read(() -> assertThat(Parts.<Ceiling>field(table, "ceiling"))
                 .as("places taken under the ceiling")
-                .extracting("pooled", "openingOrClosing", "writtenOff")
+                .extracting("pooled", "reserved", "openingOrClosing", "writtenOff")
                 .containsExactly(
                         table.size(),
+                        reserved(),
                         calls.count(CallKind.CREATE) + calls.count(CallKind.CLOSE) + calls.count(CallKind.ABORT),
                         calls.stuck()));
         if (!poolThreads.isEmpty()) {

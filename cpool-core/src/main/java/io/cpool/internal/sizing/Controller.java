@@ -84,7 +84,7 @@ final class Controller {
         if (sample.filling() || sample.inUse() > allowed || sample.inUse() == 0 || before.inUse() == 0) {
             unsettledAt = now;
         } else {
-            pace.add(work);
+            pace.add(work, sample.commonTime());
         }
         if (sample.filling()) {
             rescue.prolong(now);

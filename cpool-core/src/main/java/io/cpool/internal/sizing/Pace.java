@@ -2,32 +2,46 @@ package io.cpool.internal.sizing;
 
 import io.cpool.internal.concurrent.Clock;
 
-/** How long a borrow has lately taken, and so how long a size must be tried before it can be judged. */
+/** How long a borrow has lately taken, and so how long a size must be tried before it shows its effect. */
 final class Pace {
     private static final long SHORTEST_STEP = 250 * Clock.MILLISECOND;
     private static final long LONGEST_STEP = 64 * SHORTEST_STEP;
-    private static final int HOLDS_IN_A_STEP = 4;
-    private static final int RETURNS_IN_A_STEP = 32;
+    private static final int HOLDS_IN_A_STEP = 3;
 
     private Tally recent = Tally.EMPTY;
+    private Tally sinceChoice = Tally.EMPTY;
+    private long nextChoice;
     private long hold;
     private long step = SHORTEST_STEP;
 
-    void add(Tally work) {
+    void add(Tally work, long commonTime) {
         recent = recent.plus(work);
-        if (recent.time() < SHORTEST_STEP || recent.returns() < RETURNS_IN_A_STEP) {
-            return;
+        sinceChoice = sinceChoice.plus(work);
+        if (recent.time() >= SHORTEST_STEP && recent.isEnough()) {
+            hold = (long) recent.hold();
+            recent = Tally.EMPTY;
+            if (!Round.areWithin(3, step, stepFor(hold))) { // another load altogether
+                choose(hold, commonTime);
+            }
         }
-        hold = (long) recent.hold();
-        long needed = Math.max(HOLDS_IN_A_STEP * hold, recent.time() / recent.returns() * RETURNS_IN_A_STEP);
-        recent = Tally.EMPTY;
-        // Powers of two, so that pools with like work pick the same. The gap keeps a pool from flipping between two.
-        while (step < needed && step < LONGEST_STEP) {
+        // Pools with like work must have the same step. So they choose at the same times, and forget what they had.
+        if (commonTime >= nextChoice && sinceChoice.isEnough()) {
+            choose(sinceChoice.hold(), commonTime);
+        }
+    }
+
+    private void choose(double meanHold, long commonTime) {
+        step = stepFor(meanHold);
+        sinceChoice = Tally.EMPTY;
+        nextChoice = commonTime - Math.floorMod(commonTime, 2 * round()) + 2 * round();
+    }
+
+    private static long stepFor(double hold) {
+        long step = SHORTEST_STEP;
+        while (step < HOLDS_IN_A_STEP * hold && step < LONGEST_STEP) {
             step *= 2;
         }
-        while (step > 3 * needed && step > SHORTEST_STEP) {
-            step /= 2;
-        }
+        return step;
     }
 
     /** It is 0 until it is known. */

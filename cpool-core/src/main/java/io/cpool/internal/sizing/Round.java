@@ -10,8 +10,6 @@ final class Round {
     static final int FEWER = 3;
     static final int STEPS = 4;
 
-    private static final int FEWEST_RETURNS = 16;
-
     private final Tally[] steps = new Tally[STEPS];
 
     Round() {
@@ -23,7 +21,7 @@ final class Round {
     }
 
     boolean has(int step) {
-        return steps[step].returns() >= FEWEST_RETURNS;
+        return steps[step].isEnough();
     }
 
     Tally of(int step) {
@@ -36,7 +34,8 @@ final class Round {
 
     /** A pause or a new load would pass for an effect of the size. */
     boolean isSteady() {
-        return has(FIRST) && has(SECOND) && areWithin(1.5, steps[FIRST].hold(), steps[SECOND].hold());
+        double chance = 3 / Math.sqrt(Math.min(steps[FIRST].returns(), steps[SECOND].returns()));
+        return has(FIRST) && has(SECOND) && areWithin(1.4 + chance, steps[FIRST].hold(), steps[SECOND].hold());
     }
 
     static boolean areWithin(double factor, double one, double other) {

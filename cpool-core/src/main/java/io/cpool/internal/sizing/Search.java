@@ -20,8 +20,8 @@ final class Search {
     private static final double ENOUGH_EVIDENCE = 0.35;
     private static final int MOST_RUNGS = 3;
 
-    /** A load that comes and goes may need several rounds to show itself in every step. */
-    private static final int MOST_ROUNDS = 4;
+    /** A load that is light, or comes and goes, needs several rounds to show itself in every step. */
+    private static final int MOST_ROUNDS = 8;
 
     private int lowest = 1;
     private int highest = Integer.MAX_VALUE;
@@ -40,8 +40,11 @@ final class Search {
     /** Clear verdicts in a row: positive for more connections, negative for fewer. */
     private int streak;
 
-    /** The hold at which fewer connections were last found to cost much, or 0. */
-    private double holdWhenFewerCost;
+    /** Fewer connections are tried in one round of so many. It doubles each time that they prove too few. */
+    private int fewerEvery = 1;
+
+    /** The hold at this size when they last did. */
+    private double knownHold;
 
     Search(int size) {
         this.size = size;
@@ -78,7 +81,7 @@ final class Search {
             reason = why;
             forMore = 0;
             forFewer = 0;
-            holdWhenFewerCost = 0;
+            fewerEvery = 1;
             startAfresh();
         }
     }
@@ -127,8 +130,12 @@ final class Search {
     private boolean isTimeToTryFewer() {
         Tally atSize = round.atSize();
         boolean queued = atSize.waited() > 0;
-        boolean sameLoad = Round.areWithin(queued ? 1.3 : 2, atSize.hold(), holdWhenFewerCost);
-        return round.isSteady() && atSize.peak() > lowest && (!sameLoad || number % (queued ? 4 : 32) == 0);
+        if (!round.isSteady() || atSize.peak() <= lowest) {
+            return false;
+        } else if (!Round.areWithin(queued ? 1.3 : 2, atSize.hold(), knownHold)) {
+            fewerEvery = 1;
+        }
+        return number % (streak > 0 ? 4 : Math.min(fewerEvery, queued ? 4 : 32)) == 0;
     }
 
     private boolean isComplete() {
@@ -151,7 +158,8 @@ final class Search {
         }
         // Unless borrowers queued, the smaller size held nobody back, and the holds differ by chance.
         double worth = 2 * below.waited() > below.time() ? Round.worth(below, atSize) : 1;
-        holdWhenFewerCost = worth > (atSize.waited() > 0 ? CLEARLY_GOOD : WORTH_HAVING) ? atSize.hold() : 0;
+        fewerEvery = worth > (atSize.waited() > 0 ? CLEARLY_GOOD : WORTH_HAVING) ? Math.min(32, 2 * fewerEvery) : 1;
+        knownHold = atSize.hold();
         forFewer = Math.max(0, forFewer + Round.weight(below, atSize) * (WORTH_HAVING - worth));
         if (forFewer < ENOUGH_EVIDENCE) {
             return false;

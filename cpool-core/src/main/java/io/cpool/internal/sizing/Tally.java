@@ -29,6 +29,11 @@ record Tally(long time, double busy, long returns, long waited, int peak) {
                 Math.max(peak, other.peak));
     }
 
+    /** Whether it says anything about the length of a borrow. */
+    boolean isEnough() {
+        return returns >= 16;
+    }
+
     /** The mean length of a borrow, by Little's law, which spares each borrow a clock read. */
     double hold() {
         return Math.max(1, busy / Math.max(1, returns));

@@ -1,0 +1,155 @@
+package io.cpool.internal.sizing;
+
+import static io.cpool.internal.concurrent.Clock.MILLISECOND;
+import static io.cpool.internal.concurrent.Clock.SECOND;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Pools with a real controller each, on one simulated server, a millisecond at a time. */
+final class Simulation {
+    static final int CEILING = 100;
+    private static final int CONNECT_MILLIS = 30;
+
+    final List<Instance> instances = new ArrayList<>();
+    final SplittableRandom random;
+    Load load;
+
+    /** How far the server's speed wanders, over about 200 ms. */
+    double noise = 0.08;
+
+    /** The server answers nobody, and still takes connections. */
+    boolean paused;
+
+    private long now = SECOND;
+    private double wander;
+
+    Simulation(long seed, Load load) {
+        random = new SplittableRandom(seed);
+        this.load = load;
+    }
+
+    /** One pool and its clients, each of which asks again as soon as it is done. */
+    final class Instance {
+        final Controller controller = new Controller(10);
+        int clients;
+
+        /** If this is not 0, clients come at this rate a second, and leave when they are done. */
+        double arrivals;
+
+        /** Each client needs a second connection, so nothing moves unless there are more than clients. */
+        boolean nested;
+
+        /** If this is not 0, borrowers are late at half this wait, and time out at all of it. */
+        int timeoutMillis;
+
+        long clockError = random.nextLong(-15, 16) * MILLISECOND;
+        int inUse;
+        int open;
+        long returns;
+        long stalledMillis;
+        long waitedMillis;
+        int highestLimit;
+        private long connectedAt;
+
+        private void takeConnections() {
+            clients += count(arrivals / 1_000);
+            int wanted = Math.min(controller.allowed(), nested ? 2 * clients : clients);
+            if (open >= wanted) {
+                connectedAt = 0;
+            } else if (connectedAt == 0) {
+                connectedAt = now + CONNECT_MILLIS * MILLISECOND;
+            } else if (now >= connectedAt) {
+                open = wanted;
+                connectedAt = 0;
+            }
+            inUse = Math.max(inUse, Math.min(open, wanted));
+        }
+
+        private int inFlight() {
+            return nested ? Math.max(0, inUse - clients) : inUse;
+        }
+
+        private void work(double perConnection) {
+            int done = count(inFlight() * perConnection / 1_000);
+            done = arrivals > 0 ? Math.min(done, clients) : done;
+            returns += done;
+            stalledMillis += inFlight() == 0 ? 1 : 0;
+            clients -= arrivals > 0 ? done : 0;
+            inUse = Math.max(0, inUse - done);
+            takeConnections();
+            boolean waitedFor = inUse < (nested ? 2 * clients : clients);
+            waitedMillis += waitedFor ? 1 : 0;
+            double waitMillis = (clients - inUse) / (inUse * perConnection) * 1_000;
+            if (timeoutMillis > 0 && waitMillis >= timeoutMillis / 2.0) {
+                controller.late(clients, now);
+                if (waitMillis >= timeoutMillis && inUse >= controller.allowed()) {
+                    controller.timedOut(now);
+                }
+            }
+            if ((now + clockError) % Sample.INTERVAL == 0) {
+                controller.observe(new Sample(now, now + clockError, returns, inUse, waitedFor, connectedAt != 0));
+                highestLimit = Math.max(highestLimit, controller.limit());
+            }
+        }
+
+        int limit() {
+            return controller.limit();
+        }
+    }
+
+    Instance add(int clients) {
+        var instance = new Instance();
+        instance.clients = clients;
+        instance.controller.configure(1, CEILING, 15 * SECOND);
+        instances.add(instance);
+        return instance;
+    }
+
+    long now() {
+        return now;
+    }
+
+    /** Returns what all instances together got done in a second. */
+    double run(double seconds) {
+        long before = returns();
+        for (long end = now + (long) (seconds * SECOND); now < end; ) {
+            now += MILLISECOND;
+            wander = 0.995 * wander + 0.1 * noise * random.nextGaussian();
+            int inFlight = 0;
+            for (Instance instance : instances) {
+                inFlight += instance.inFlight();
+            }
+            double perConnection = paused || inFlight == 0 ? 0 : load.rate(inFlight) * Math.exp(wander) / inFlight;
+            instances.forEach(instance -> instance.work(perConnection));
+        }
+        return (returns() - before) / seconds;
+    }
+
+    /** Returns the throughput as a share of the best fixed size's. */
+    double shareOfBest(double seconds) {
+        int most = instances.stream()
+                .mapToInt(instance -> Math.min(CEILING, instance.clients))
+                .sum();
+        return run(seconds) / load.best(most);
+    }
+
+    /** Time passes with no sample, as when the pool is unused or its process is frozen. */
+    void skip(long seconds) {
+        now += seconds * SECOND;
+    }
+
+    private long returns() {
+        return instances.stream().mapToLong(instance -> instance.returns).sum();
+    }
+
+    /** A Poisson count. */
+    private int count(double mean) {
+        int count = 0;
+        for (double time = mean > 0 ? random.nextExponential() : 0; time < mean; time += random.nextExponential()) {
+            count++;
+        }
+        return count;
+    }
+}
