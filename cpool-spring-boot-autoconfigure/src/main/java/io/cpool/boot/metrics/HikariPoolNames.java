@@ -36,7 +36,8 @@ public final class HikariPoolNames {
     }
 
     public String of(ManagedPool pool) {
-        return byBean.getOrDefault(pool.bean(), pool.name());
+        // A replica belongs to its primary's bean, and has a name of its own.
+        return pool.name().equals(pool.bean()) ? byBean.getOrDefault(pool.bean(), pool.name()) : pool.name();
     }
 
     private static boolean isHikari(String bean, ListableBeanFactory beans) {

@@ -81,6 +81,22 @@ class ReplicasTest {
     }
 
     @Test
+    void underHikariCpsNamesEachPoolHasMetersOfItsOwn() {
+        TWO.withPropertyValues("cpool.metrics.names=hikaricp").run(context -> {
+            var meters = context.getBean(MeterRegistry.class);
+            assertThat(meters.get("hikaricp.connections").gauges())
+                    .extracting(gauge -> gauge.getId().getTag("pool"))
+                    .containsExactlyInAnyOrder("HikariPool-1", "dataSource-replica-1", "dataSource-replica-2");
+            var usage = meters.get("hikaricp.connections.usage")
+                    .tag("pool", "HikariPool-1")
+                    .timer();
+            long before = usage.count();
+            database(context, false);
+            assertThat(usage.count()).isGreaterThan(before);
+        });
+    }
+
+    @Test
     void replicasFollowThePrimaryAndCloseWithIt() {
         List<ConnectionPool<?>> pools = new ArrayList<>();
         ON_CPOOL.withPropertyValues(
