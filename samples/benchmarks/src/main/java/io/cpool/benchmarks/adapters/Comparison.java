@@ -4,8 +4,15 @@ import io.cpool.benchmarks.workloads.Paired;
 import io.cpool.benchmarks.workloads.Window;
 import java.util.List;
 
-/** The quartiles of cpool's rate over its rival's, and the median rate of each. */
-record Comparison(double low, double median, double high, double rate, double rivalRate) {
+/** The quartiles of cpool's rate over its rival's, and the median rate and longest recorded wait of each. */
+record Comparison(
+        double low,
+        double median,
+        double high,
+        double rate,
+        double rivalRate,
+        double longestWait,
+        double rivalLongestWait) {
     private static final int WARM_UP_PAIRS = 8;
     private static final int PAIRS = 31;
 
@@ -18,6 +25,8 @@ record Comparison(double low, double median, double high, double rate, double ri
                 Paired.median(ratios),
                 ratios[PAIRS - 1 - PAIRS / 4],
                 Paired.medianRate(windows.get(0)),
-                Paired.medianRate(windows.get(1)));
+                Paired.medianRate(windows.get(1)),
+                (double) Paired.waits(windows.get(0)).getMaxValue(),
+                (double) Paired.waits(windows.get(1)).getMaxValue());
     }
 }

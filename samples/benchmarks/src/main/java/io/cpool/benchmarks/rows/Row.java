@@ -177,7 +177,11 @@ public record Row(
                     new Setup(10, POSTGRESQL),
                     // Stormpot's waiters time out when a window ends, which would fail the round for all.
                     POOLS.stream().filter(pool -> pool != STORMPOT).toList(),
-                    List.of(timesBestPeer(RELATIVE_RATE, 0.97), timesBestPeer(P999, 1))),
+                    List.of(
+                            times(RELATIVE_RATE, 1.15, HIKARI),
+                            times(P999, 0.2, HIKARI),
+                            timesBestPeer(RELATIVE_RATE, 0.97),
+                            timesBestPeer(P999, 1))),
             new Row(
                     "size-100",
                     "100 connections, 90 busy",

@@ -3,6 +3,7 @@ package io.cpool.benchmarks.workloads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,13 @@ public final class Paired {
     /** Returns the median of the windows' borrows a second. */
     public static double medianRate(List<Window> windows) {
         return median(windows.stream().mapToDouble(Window::rate).sorted().toArray());
+    }
+
+    /** Returns all the waits that the windows' requests recorded, in nanoseconds. */
+    public static Histogram waits(List<Window> windows) {
+        var waits = new Histogram(3);
+        windows.forEach(window -> waits.add(window.waits()));
+        return waits;
     }
 
     private void follow(List<Window> schedule, int clients) throws InterruptedException {

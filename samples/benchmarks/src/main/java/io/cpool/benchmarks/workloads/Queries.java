@@ -56,8 +56,7 @@ public final class Queries {
     }
 
     private static Map<Metric, Double> figures(List<Window> windows) {
-        var waits = new Histogram(3);
-        windows.forEach(window -> waits.add(window.waits()));
+        Histogram waits = Paired.waits(windows);
         double[] cpu =
                 windows.stream().mapToDouble(Window::cpuPerBorrow).sorted().toArray();
         return new EnumMap<>(Map.of(

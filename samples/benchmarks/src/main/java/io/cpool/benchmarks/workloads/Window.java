@@ -45,7 +45,7 @@ public final class Window {
     }
 
     /** Records a wait that has just ended. One that outlasted the window counts up to the window's end. */
-    void waitedSince(long asked) {
+    public void waitedSince(long asked) {
         long now = System.nanoTime();
         Phase seen = phase;
         if (seen == Phase.MEASURING) {
