@@ -19,21 +19,31 @@ public final class Manual {
         return target().resolve("../../../docs").resolve(name).normalize();
     }
 
+    /** Throws unless a page has this block, so that a long run need not fail at its end. */
+    public static void requireBlock(String name, String block) throws IOException {
+        Path page = file(name);
+        replace(page, Files.readString(page), block, "");
+    }
+
     /** Replaces the named blocks of a page: all of them or, if one is missing, none. */
     public static void publish(String name, Map<String, String> blocks) throws IOException {
         Path page = file(name);
         String text = Files.readString(page);
         for (Map.Entry<String, String> block : blocks.entrySet()) {
-            String opening = "<!-- " + block.getKey() + ": begin -->";
-            String closing = "<!-- " + block.getKey() + ": end -->";
-            int begin = text.indexOf(opening);
-            int end = text.indexOf(closing);
-            if (begin < 0 || end < begin) {
-                throw new IOException(page + " lacks the lines " + opening + " and " + closing);
-            }
-            text = text.substring(0, begin) + opening + "\n" + block.getValue() + text.substring(end);
+            text = replace(page, text, block.getKey(), block.getValue());
         }
         Files.writeString(page, text);
         System.err.println("Published in " + page);
+    }
+
+    private static String replace(Path page, String text, String block, String content) throws IOException {
+        String opening = "<!-- " + block + ": begin -->";
+        String closing = "<!-- " + block + ": end -->";
+        int begin = text.indexOf(opening);
+        int end = text.indexOf(closing);
+        if (begin < 0 || end < begin) {
+            throw new IOException(page + " lacks the lines " + opening + " and " + closing);
+        }
+        return text.substring(0, begin) + opening + "\n" + content + text.substring(end);
     }
 }

@@ -1,7 +1,9 @@
 package io.cpool.benchmarks.workloads;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -18,27 +20,36 @@ public final class Paired {
         void run(int number, Window window) throws Exception;
     }
 
+    private record Step(Window window, int pool) {}
+
     private Paired() {}
 
     /** Returns each pool's windows after the warm-up, one for each turn. */
     public static List<List<Window>> run(List<Request> pools, int clients, int warmUpTurns, int turns)
             throws InterruptedException {
+        return run(pools, clients, warmUpTurns, turns, Window.USUAL_LENGTH, (window, pool) -> {});
+    }
+
+    /** The same with windows of any length. {@code ended} gets each window as it closes, with its pool's index. */
+    public static List<List<Window>> run(
+            List<Request> pools, int clients, int warmUpTurns, int turns, Duration length, ObjIntConsumer<Window> ended)
+            throws InterruptedException {
         var measured = new ArrayList<List<Window>>();
         pools.forEach(unused -> measured.add(new ArrayList<>()));
-        var schedule = new ArrayList<Window>();
+        var schedule = new ArrayList<Step>();
         for (int turn = -warmUpTurns; turn < turns; turn++) {
             // The first pool and the direction both change, so that none keeps its place or its predecessor.
             int direction = turn % 2 == 0 ? 1 : -1;
             for (int place = 0; place < pools.size(); place++) {
                 int pool = Math.floorMod(turn + direction * place, pools.size());
                 var window = new Window(pools.get(pool), clients);
-                schedule.add(window);
+                schedule.add(new Step(window, pool));
                 if (turn >= 0) {
                     measured.get(pool).add(window);
                 }
             }
         }
-        new Paired().follow(schedule, clients);
+        new Paired().follow(schedule, clients, length, ended);
         return measured;
     }
 
@@ -68,15 +79,17 @@ public final class Paired {
         return waits;
     }
 
-    private void follow(List<Window> schedule, int clients) throws InterruptedException {
-        current = schedule.get(0);
+    private void follow(List<Step> schedule, int clients, Duration length, ObjIntConsumer<Window> ended)
+            throws InterruptedException {
+        current = schedule.get(0).window();
         var threads = new ArrayList<Thread>();
         for (int i = 0; i < clients; i++) {
             threads.add(Threads.start(Thread::new, this::borrowUntilTheEnd));
         }
-        for (Window window : schedule) {
-            current = window;
-            window.measure();
+        for (Step step : schedule) {
+            current = step.window();
+            step.window().measure(length);
+            ended.accept(step.window(), step.pool());
         }
         current = null;
         for (Thread thread : threads) {

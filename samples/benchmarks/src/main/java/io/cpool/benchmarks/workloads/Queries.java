@@ -39,7 +39,7 @@ public final class Queries {
     }
 
     private static int turns(Duration time) {
-        return Math.max(1, Math.round((float) time.toMillis() / Window.MILLIS));
+        return Math.max(1, Math.round((float) time.toMillis() / (float) Window.USUAL_LENGTH.toMillis()));
     }
 
     private static void query(Pool pool, Window window) throws Exception {

@@ -35,7 +35,7 @@ public final class Threads {
     }
 
     /** Loops, because a permit left over from the pool's own unpark would cut a single park short. */
-    static void sleepUntil(long nanoTime) {
+    public static void sleepUntil(long nanoTime) {
         for (long left = nanoTime - System.nanoTime(); left > 0; left = nanoTime - System.nanoTime()) {
             LockSupport.parkNanos(left);
         }

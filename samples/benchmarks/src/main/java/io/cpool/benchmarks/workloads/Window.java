@@ -2,6 +2,7 @@ package io.cpool.benchmarks.workloads;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -10,7 +11,8 @@ import org.HdrHistogram.Histogram;
 
 /** One pool's share of a turn in a {@link Paired} run, and what was measured in it. */
 public final class Window {
-    static final int MILLIS = 300;
+    /** How long a window lasts unless a run says otherwise. */
+    public static final Duration USUAL_LENGTH = Duration.ofMillis(300);
 
     /** Time for the queue to form, and for the probes of connections that sat idle since the pool's last window. */
     private static final long SETTLE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -55,7 +57,7 @@ public final class Window {
         }
     }
 
-    void measure() throws InterruptedException {
+    void measure(Duration length) throws InterruptedException {
         var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         // Clients that still wait in the previous pool would lighten this one's load and use its cores.
         arrived.await();
@@ -64,7 +66,7 @@ public final class Window {
         phase = Phase.MEASURING;
         long start = System.nanoTime();
         long before = served.sum();
-        Threads.sleepUntil(start + TimeUnit.MILLISECONDS.toNanos(MILLIS));
+        Threads.sleepUntil(start + length.toNanos());
         double count = (double) (served.sum() - before);
         end = System.nanoTime();
         phase = Phase.OVER;
@@ -72,7 +74,8 @@ public final class Window {
         cpuPerBorrow = (double) (system.getProcessCpuTime() - cpu) / count;
     }
 
-    double rate() {
+    /** Returns the borrows a second. */
+    public double rate() {
         return rate;
     }
 

@@ -1,0 +1,162 @@
+package io.cpool.benchmarks.sizing;
+
+import io.cpool.benchmarks.sizing.Script.Phase;
+import io.cpool.benchmarks.workloads.Paired;
+import io.cpool.benchmarks.workloads.Window;
+import io.cpool.testing.TestServer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** What the parts of a run share: the server, the fixed pools, and which of those is best for each load. */
+final class Bench implements AutoCloseable {
+    static final int CLIENTS = 200;
+    static final List<Integer> SIZES = List.of(2, 4, 10, 30, 100);
+
+    /** The least that an adaptive pool should reach of the best fixed size's throughput. */
+    static final double TARGET = 0.85;
+
+    /** An adaptive pool tries limits above and below its own in rounds of a second, so a window must hold them all. */
+    private static final Duration WHOLE_ROUND = Duration.ofSeconds(1);
+
+    private static final int SEARCH_WARM_UP_TURNS = 2;
+    private static final int SEARCH_TURNS = 5;
+
+    private final TestServer server;
+    private final boolean trace;
+    private final boolean quick;
+    private final Map<Integer, Pools> fixed = new HashMap<>();
+    private final Map<Load, Search> searches = new EnumMap<>(Load.class);
+
+    /** The best fixed size for a load, and the median borrows a second of each of {@link #SIZES}. */
+    record Search(int best, List<Double> rates) {}
+
+    /** The quartiles of the adaptive side's rate over the best fixed size's, and the median rate of each. */
+    record Comparison(double low, double median, double high, double rate, double fixedRate) {
+        String ratio() {
+            return String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", median, low, high);
+        }
+
+        Verdict verdict(String what) {
+            return new Verdict(
+                    String.format(Locale.ROOT, "%s: %s of the best fixed size, target %.2f", what, ratio(), TARGET),
+                    median >= TARGET);
+        }
+    }
+
+    Bench(TestServer server, boolean trace, boolean quick) throws SQLException {
+        this.server = server;
+        this.trace = trace;
+        this.quick = quick;
+        Load.createTables(server);
+    }
+
+    /** Returns a number of seconds or turns, which a quick run cuts to a fifth. */
+    int scaled(int full) {
+        return quick ? Math.max(1, full / 5) : full;
+    }
+
+    Phase phase(Load load, int seconds) {
+        return new Phase(load, scaled(seconds));
+    }
+
+    /** Returns new pools, which the caller closes. */
+    Pools adaptive(int count) {
+        return Pools.adaptive(server, count);
+    }
+
+    Pools fixed(int size) throws SQLException {
+        Pools pools = fixed.get(size);
+        if (pools == null) {
+            pools = Pools.fixed(server, size);
+            fixed.put(size, pools);
+        }
+        return pools;
+    }
+
+    void compactTables() throws SQLException {
+        Load.compactTables(server);
+    }
+
+    /** Compares the fixed sizes, once for each load. */
+    Search search(Load load) throws SQLException, InterruptedException {
+        Search search = searches.get(load);
+        if (search == null) {
+            var sides = new ArrayList<Pools>();
+            for (int size : SIZES) {
+                sides.add(fixed(size));
+            }
+            List<List<Window>> windows = paired(
+                    sides, load, CLIENTS, scaled(SEARCH_WARM_UP_TURNS), scaled(SEARCH_TURNS), Window.USUAL_LENGTH);
+            int best = 0;
+            for (int i = 1; i < windows.size(); i++) {
+                if (Paired.median(Paired.ratios(windows.get(i), windows.get(best))) > 1) {
+                    best = i;
+                }
+            }
+            search = new Search(
+                    SIZES.get(best), windows.stream().map(Paired::medianRate).toList());
+            searches.put(load, search);
+            System.err.println(load.id() + ": the best fixed size is " + search.best());
+        }
+        return search;
+    }
+
+    List<Second> run(Pools pools, int clients, List<Phase> phases) throws InterruptedException {
+        return Script.run(pools, clients, phases, (second, number) -> trace(number + " s", pools, second));
+    }
+
+    /** Runs the adaptive side and one fixed pool in paired windows. */
+    Comparison compare(Pools adaptive, int size, Load load, int clients, int turns)
+            throws SQLException, InterruptedException {
+        List<List<Window>> windows =
+                paired(List.of(adaptive, fixed(size)), load, clients, 0, scaled(turns), WHOLE_ROUND);
+        double[] ratios = Paired.ratios(windows.get(0), windows.get(1));
+        int quarter = ratios.length / 4;
+        return new Comparison(
+                ratios[quarter],
+                Paired.median(ratios),
+                ratios[ratios.length - 1 - quarter],
+                Paired.medianRate(windows.get(0)),
+                Paired.medianRate(windows.get(1)));
+    }
+
+    private List<List<Window>> paired(
+            List<Pools> sides, Load load, int clients, int warmUpTurns, int turns, Duration length)
+            throws InterruptedException {
+        List<Paired.Request> requests = sides.stream()
+                .<Paired.Request>map(side -> (number, window) -> side.serve(load))
+                .toList();
+        return Paired.run(requests, clients, warmUpTurns, turns, length, (window, index) -> {
+            Pools side = sides.get(index);
+            trace("window", side, new Second(load, window.rate(), side.stats()));
+        });
+    }
+
+    private void trace(String when, Pools pools, Second second) {
+        if (trace) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "%6s  %-4s  %-9s  %,7.0f a second  %s%n",
+                    when,
+                    second.load().id(),
+                    pools.name(),
+                    second.rate(),
+                    second.stats().stream()
+                            .map(each -> "limit %d (%s), opened %d"
+                                    .formatted(each.limit(), each.limitReason(), each.created()))
+                            .collect(Collectors.joining("; ")));
+        }
+    }
+
+    @Override
+    public void close() {
+        fixed.values().forEach(Pools::close);
+    }
+}
