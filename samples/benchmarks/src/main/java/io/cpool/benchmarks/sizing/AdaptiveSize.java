@@ -85,6 +85,7 @@ public final class AdaptiveSize {
         }
         try (TestServer server = TestServer.launch(TestServer.Kind.POSTGRESQL);
                 var bench = new Bench(server, trace, quick)) {
+            bench.warmUp();
             var command = new AdaptiveSize(bench, publish);
             for (Part part : parts) {
                 long start = System.nanoTime();

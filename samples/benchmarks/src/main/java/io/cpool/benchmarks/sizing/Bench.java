@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the parts of a run share: the server, the fixed pools, and which of those is best for each load. */
 final class Bench implements AutoCloseable {
@@ -26,7 +27,7 @@ final class Bench implements AutoCloseable {
     private static final Duration WHOLE_ROUND = Duration.ofSeconds(1);
 
     private static final int SEARCH_WARM_UP_TURNS = 2;
-    private static final int SEARCH_TURNS = 5;
+    private static final int SEARCH_TURNS = 7;
 
     private final TestServer server;
     private final boolean trace;
@@ -82,6 +83,13 @@ final class Bench implements AutoCloseable {
 
     void compactTables() throws SQLException {
         Load.compactTables(server);
+    }
+
+    /** Has the JVM compile every load, or the first pools to be measured, which are fixed ones, would pay for that. */
+    void warmUp() throws SQLException, InterruptedException {
+        List<Phase> phases =
+                Stream.of(Load.values()).map(load -> phase(load, 2)).toList();
+        Script.run(fixed(10), CLIENTS, phases, (second, number) -> {});
     }
 
     /** Compares the fixed sizes, once for each load. */

@@ -17,7 +17,7 @@ enum Load {
 
     private static final int HOT_ROWS = 4;
     private static final int ITEMS = 1_000;
-    private static final int TERMS = 10_000;
+    private static final int TERMS = 14_000;
 
     final String summary;
 
