@@ -1,18 +1,13 @@
 package io.cpool.jdbc.internal.datasource;
 
 import io.cpool.ConnectionPool;
-import java.io.PrintWriter;
+import io.cpool.PoolPolicy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
-import java.util.logging.Logger;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 
 /** A DataSource over a pool that somebody else owns. */
-public abstract class PoolView implements DataSource {
+public abstract class PoolView extends DataSourceView {
     private final ConnectionPool<Connection> pool;
-    private volatile @Nullable PrintWriter logWriter;
 
     protected PoolView(ConnectionPool<Connection> pool) {
         this.pool = pool;
@@ -28,43 +23,13 @@ public abstract class PoolView implements DataSource {
     }
 
     @Override
-    public Connection getConnection(String username, String password) throws SQLException {
-        throw DataSources.oneLoginOnly();
+    PoolPolicy policy() {
+        return pool.policy();
     }
 
     @Override
-    public int getLoginTimeout() {
-        return DataSources.loginTimeout(pool.policy());
-    }
-
-    @Override
-    public void setLoginTimeout(int seconds) {
-        pool.reconfigure(DataSources.withLoginTimeout(pool.policy(), seconds));
-    }
-
-    @Override
-    public @Nullable PrintWriter getLogWriter() {
-        return logWriter;
-    }
-
-    @Override
-    public void setLogWriter(@Nullable PrintWriter logWriter) {
-        this.logWriter = logWriter;
-    }
-
-    @Override
-    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw DataSources.noParentLogger();
-    }
-
-    @Override
-    public <T> T unwrap(Class<T> type) throws SQLException {
-        return DataSources.unwrap(this, type);
-    }
-
-    @Override
-    public boolean isWrapperFor(Class<?> type) throws SQLException {
-        return type.isInstance(this);
+    void reconfigure(PoolPolicy policy) {
+        pool.reconfigure(policy);
     }
 
     @Override
