@@ -1,5 +1,7 @@
 package io.cpool.adapter.jedis;
 
+import static io.cpool.internal.text.Timeouts.millis;
+
 import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
 import io.cpool.adapter.jedis.internal.LoginFailures;
@@ -24,8 +26,6 @@ import redis.clients.jedis.RedisProtocol;
  * <p>{@code close()} on a borrowed client does nothing. Close the pool's entry to give it back.
  */
 public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
-    private static final Duration LONGEST = Duration.ofMillis(Integer.MAX_VALUE);
-
     private final HostAndPort address;
     private final Opener opener;
     private volatile PoolPolicy policy = PoolPolicy.builder().build();
@@ -115,13 +115,6 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
             return ours;
         }
         throw new IllegalArgumentException("This client was not made by a JedisConnectionFactory");
-    }
-
-    /** Rounds up, since a socket takes 0 for no limit. */
-    private static int millis(Duration time) {
-        return time.compareTo(LONGEST) >= 0
-                ? Integer.MAX_VALUE
-                : (int) time.plusNanos(999_999).toMillis();
     }
 
     /** Settings beside the URL. Each takes precedence over it; a null or empty text leaves the setting unset. */

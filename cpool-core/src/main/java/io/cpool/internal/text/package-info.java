@@ -1,4 +1,4 @@
-/** Makes text from outside safe to show: masks secrets, and keeps it to one line. Adapters share it. */
+/** What every adapter may share: masking secrets, keeping outside text to one line, and time limits as numbers. */
 @NullMarked
 package io.cpool.internal.text;
 

@@ -1,5 +1,7 @@
 package io.cpool.adapter.mail.internal;
 
+import static io.cpool.internal.text.Timeouts.millis;
+
 import io.cpool.NotReusableException;
 import jakarta.mail.Address;
 import jakarta.mail.Message;
@@ -15,7 +17,6 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.jspecify.annotations.Nullable;
 
@@ -336,9 +337,5 @@ public final class ReusableTransport extends SMTPTransport {
         } catch (IOException closed) {
             // The next command will say so.
         }
-    }
-
-    private static int millis(Duration limit) {
-        return (int) Math.max(1, Math.min(TimeUnit.MILLISECONDS.convert(limit), Integer.MAX_VALUE));
     }
 }

@@ -1,5 +1,7 @@
 package io.cpool.jdbc.internal.lifecycle;
 
+import static io.cpool.internal.text.Timeouts.millis;
+
 import io.cpool.NotReusableException;
 import io.cpool.PoolPolicy;
 import io.cpool.jdbc.Undo;
@@ -18,8 +20,6 @@ import io.cpool.jdbc.internal.session.SessionContext;
 import io.cpool.jdbc.internal.session.SessionOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -166,9 +166,5 @@ public final class ConnectionLifecycle {
 
     private int validationMillis() {
         return millis(policy.validationTimeout());
-    }
-
-    private static int millis(Duration limit) {
-        return (int) Math.max(1, Math.min(TimeUnit.MILLISECONDS.convert(limit), Integer.MAX_VALUE));
     }
 }
