@@ -30,8 +30,12 @@ final class Replica {
 
     /** Whether a borrower would have to wait for another to finish. */
     boolean isFull() {
-        PoolStats stats = source.pool().stats();
-        return stats.active() >= stats.maximum();
+        return isFull(source.pool().stats());
+    }
+
+    /** An adaptive pool may be trying a size below its limit. Only a queue for which it opens nothing shows that. */
+    static boolean isFull(PoolStats stats) {
+        return stats.active() >= stats.limit() || (stats.waiting() > 0 && stats.opening() == 0);
     }
 
     /**

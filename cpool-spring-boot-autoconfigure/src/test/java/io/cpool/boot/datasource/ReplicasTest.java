@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.cpool.ConnectionPool;
+import io.cpool.LimitReason;
 import io.cpool.PoolException;
+import io.cpool.PoolStats;
 import io.cpool.WhenUnavailable;
 import io.cpool.boot.registry.PoolRegistry;
 import io.cpool.jdbc.CpoolDataSource;
@@ -25,6 +27,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.jdbc.DataSourceBuilder;
@@ -177,6 +180,30 @@ class ReplicasTest {
                                     + replica(context, 2).stats().timeouts())
                             .isEqualTo(1);
                 });
+    }
+
+    @Test
+    void anAdaptiveReplicaIsPassedOverAtItsLimit() {
+        TWO.withPropertyValues("cpool.sizing=adaptive", "cpool.maximum-pool-size=50")
+                .run(context -> {
+                    await().until(() -> reads(context).containsAll(List.of("ONE", "TWO")));
+                    ConnectionPool<?> first = replica(context, 1);
+                    var held = Stream.generate(first::borrow)
+                            .limit(first.stats().limit())
+                            .toList();
+
+                    assertThat(reads(context)).containsOnly("TWO");
+                    held.forEach(entry -> entry.close());
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0, false", "2, 1, false", "2, 0, true"})
+    void belowItsLimitAReplicaIsFullOnlyIfItOpensNothingForItsQueue(int waiting, int opening, boolean full) {
+        var sevenOfTen =
+                new PoolStats(7, 0, 7, 50, waiting, opening, 0, 0, 7, 0, 7, 0, 0, 0, 0, 10, LimitReason.POLICY);
+
+        assertThat(Replica.isFull(sevenOfTen)).isEqualTo(full);
     }
 
     @Configuration(proxyBeanMethods = false)
