@@ -1,11 +1,13 @@
 package io.cpool.boot.actuate;
 
 import io.cpool.PoolPolicy;
+import io.cpool.Sizing;
 import io.cpool.boot.registry.ManagedPool;
 import io.cpool.boot.registry.PoolHandle;
 import io.cpool.boot.registry.PoolRegistry;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +59,10 @@ public final class CpoolEndpoint {
             @Selector String name,
             @Nullable Integer maximumPoolSize,
             @Nullable Integer minimumIdle,
-            @Nullable String leakTimeout) {
-        if (maximumPoolSize == null && minimumIdle == null && leakTimeout == null) {
-            return refusal("Give any of maximumPoolSize, minimumIdle and leakTimeout");
+            @Nullable String leakTimeout,
+            @Nullable String sizing) {
+        if (maximumPoolSize == null && minimumIdle == null && leakTimeout == null && sizing == null) {
+            return refusal("Give any of maximumPoolSize, minimumIdle, leakTimeout and sizing");
         }
         return change(name, pool -> {
             PoolPolicy now = pool.policy();
@@ -67,8 +70,17 @@ public final class CpoolEndpoint {
                     .maximumPoolSize(maximumPoolSize == null ? now.maximumPoolSize() : maximumPoolSize)
                     .minimumIdle(minimumIdle == null ? now.minimumIdle() : minimumIdle)
                     .leakTimeout(leakTimeout == null ? now.leakTimeout() : parseLeakTimeout(leakTimeout.strip()))
+                    .sizing(sizing == null ? now.sizing() : parseSizing(sizing.strip()))
                     .build());
         });
+    }
+
+    private static Sizing parseSizing(String text) {
+        try {
+            return Sizing.valueOf(text.toUpperCase(Locale.ROOT));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("sizing must be fixed or adaptive", e);
+        }
     }
 
     /** As with the properties, a bare number is refused: some would mean seconds, and others milliseconds. */

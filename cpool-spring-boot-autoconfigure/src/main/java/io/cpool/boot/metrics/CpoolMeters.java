@@ -1,6 +1,7 @@
 package io.cpool.boot.metrics;
 
 import io.cpool.KeyedConnectionPool;
+import io.cpool.LimitReason;
 import io.cpool.PoolListener;
 import io.cpool.RetireReason;
 import io.cpool.boot.registry.PoolHandle;
@@ -34,6 +35,8 @@ public final class CpoolMeters {
         meters.gauge(".min", "Connections kept warm", pool, PoolHandle::minimum);
         if (pool instanceof PoolHandle.Keyed keyed) {
             meters.gauge(".keys", "Keys that the pool knows", keyed.pool(), KeyedConnectionPool::keyCount);
+        } else {
+            defineLimit(pool, meters);
         }
         if (pool instanceof PoolHandle.Plain plain && plain.pool().factory() instanceof JdbcConnectionFactory jdbc) {
             for (Undo kind : Undo.values()) {
@@ -66,6 +69,24 @@ public final class CpoolMeters {
                 Objects.requireNonNull(retired.get(reason)).increment();
             }
         };
+    }
+
+    /** Also for a fixed size, which a running pool can leave. Not for a keyed pool, whose totals hide its keys' limits. */
+    private static void defineLimit(PoolHandle pool, MeterSet meters) {
+        meters.gauge(
+                ".limit",
+                "Connections that the pool lends at once",
+                pool,
+                p -> p.stats().limit());
+        for (LimitReason reason : LimitReason.values()) {
+            meters.gauge(
+                    ".limit.reason",
+                    "1 for the reason why the limit last moved, and 0 for the others",
+                    pool,
+                    p -> p.stats().limitReason() == reason ? 1 : 0,
+                    "reason",
+                    tagOf(reason));
+        }
     }
 
     private static String tagOf(Enum<?> value) {

@@ -62,9 +62,9 @@ class KeyedActuatorTest {
             assertThat(view).extractingByKey("connections", MAP).hasSize(2).containsKey("acme");
             assertThat(String.valueOf(view)).contains("west").doesNotContain("s3cr3t");
 
-            assertThat(endpoint.reconfigure("tenants", 0, null, null).getStatus())
+            assertThat(endpoint.reconfigure("tenants", 0, null, null, null).getStatus())
                     .isEqualTo(400);
-            endpoint.reconfigure("tenants", 2, null, null);
+            endpoint.reconfigure("tenants", 2, null, null, null);
             assertThat(pool.stats("acme").maximum()).isEqualTo(2);
 
             endpoint.rotate("tenants", "rotate");

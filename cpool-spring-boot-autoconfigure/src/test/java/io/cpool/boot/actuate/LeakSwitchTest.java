@@ -23,14 +23,15 @@ class LeakSwitchTest {
             var pool = JdbcFixtures.mainPool(context);
             source.getConnection().close();
 
-            assertThat(endpoint.reconfigure("dataSource", null, null, "10ms").getStatus())
+            assertThat(endpoint.reconfigure("dataSource", null, null, "10ms", null)
+                            .getStatus())
                     .isEqualTo(200);
             var leaked = source.getConnection();
             await().until(() -> pool.stats().leaks() == 1);
             assertThat(String.valueOf(endpoint.pool("dataSource"))).contains("LeakSwitchTest");
             leaked.close();
 
-            assertThat(endpoint.reconfigure("dataSource", null, null, "0").getStatus())
+            assertThat(endpoint.reconfigure("dataSource", null, null, "0", null).getStatus())
                     .isEqualTo(200);
             try (var unused = source.getConnection()) {
                 assertThat(pool.snapshot())
@@ -48,7 +49,7 @@ class LeakSwitchTest {
             var endpoint = new CpoolEndpoint(context.getBean(PoolRegistry.class));
             PoolPolicy before = pool(context, "wire").policy();
             for (String time : List.of("30", "soon", "", "-5s", "1.5s", "99999999999999999999d")) {
-                var response = endpoint.reconfigure("wire", 3, null, time);
+                var response = endpoint.reconfigure("wire", 3, null, time, null);
                 assertThat(response.getStatus()).as(time).isEqualTo(400);
                 assertThat(String.valueOf(response.getBody())).contains("leakTimeout");
             }

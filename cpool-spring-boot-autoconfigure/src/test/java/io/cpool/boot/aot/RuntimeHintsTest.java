@@ -42,6 +42,8 @@ class RuntimeHintsTest {
                 .matches(reflection().onMethodInvocation(JdbcProperties.class, "url"))
                 .matches(reflection().onMethodInvocation(PoolPolicy.class, "maxUses"))
                 .matches(reflection().onMethodInvocation(PoolStats.class, "idle"))
+                .matches(reflection().onMethodInvocation(PoolStats.class, "limitReason"))
+                .matches(reflection().onMethodInvocation(PolicyProperties.class, "setSizing"))
                 .matches(reflection().onMethodInvocation(ConnectionInfo.Holder.class, "held"))
                 .matches(reflection().onConstructorInvocation(org.h2.Driver.class.getConstructor()));
         for (String type : CpoolRuntimeHints.DRIVER_TYPES) {

@@ -1,9 +1,13 @@
 package io.cpool.samples.quickstart;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
 import io.cpool.ConnectionPool;
 import jakarta.mail.Transport;
+import java.util.Map;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -13,7 +17,11 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 
 @SpringBootTest(
         webEnvironment = WebEnvironment.RANDOM_PORT,
-        properties = {"management.endpoint.cpool.access=unrestricted", "cpool.pools.notes.jdbc.url=jdbc:h2:mem:steered"
+        properties = {
+            "management.endpoint.cpool.access=unrestricted",
+            "cpool.pools.notes.jdbc.url=jdbc:h2:mem:steered",
+            "spring.jmx.enabled=true",
+            "management.endpoints.jmx.exposure.include=cpool"
         })
 class SteeringTest {
     @Autowired
@@ -35,6 +43,25 @@ class SteeringTest {
         assertThat(response.body()).contains("\"maximumPoolSize\":7");
         assertThat(smtp.policy())
                 .isEqualTo(before.toBuilder().maximumPoolSize(7).build());
+    }
+
+    @Test
+    void sizingIsSetAndShownOverHttpAndJmx(@Autowired MBeanServer jmx) throws Exception {
+        var endpoint = new ObjectName("org.springframework.boot:type=Endpoint,name=Cpool");
+
+        assertThat(http.post("/actuator/cpool/notes", "{\"sizing\": \"adaptive\"}")
+                        .statusCode())
+                .isEqualTo(200);
+        var shown = (Map<?, ?>) jmx.invoke(endpoint, "pool", new Object[] {"notes"}, null);
+        assertThat(shown.get("policy")).asInstanceOf(MAP).containsEntry("sizing", "ADAPTIVE");
+        assertThat(shown.get("stats"))
+                .asInstanceOf(MAP)
+                .containsEntry("limit", 10)
+                .containsEntry("limitReason", "POLICY");
+
+        jmx.invoke(endpoint, "reconfigure", new Object[] {"notes", null, null, null, "fixed"}, null);
+        assertThat(http.json("/actuator/cpool/notes").at("/policy/sizing").asString())
+                .isEqualTo("FIXED");
     }
 
     @Test
