@@ -3,10 +3,12 @@ package io.cpool.samples.quickstart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.ConnectionPool;
+import io.cpool.LimitReason;
 import io.cpool.PoolEntry;
 import jakarta.mail.Transport;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,6 +23,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT, properties = "cpool.pools.notes.jdbc.password=s3cr3t")
 class QuickstartTest {
+    private static final Path DASHBOARD = Path.of("../../docs/grafana-dashboard.json");
+
     @Autowired
     ConnectionPool<Transport> smtp;
 
@@ -51,6 +55,8 @@ class QuickstartTest {
         assertThat(cpool.at("/status").asString()).isEqualTo("UP");
         assertThat(cpool.at("/details/notes/maximum").asInt()).isEqualTo(10);
         assertThat(cpool.at("/details/smtp/maximum").asInt()).isEqualTo(4);
+        assertThat(cpool.at("/details/smtp/limit").asInt()).isEqualTo(4);
+        assertThat(cpool.at("/details/smtp/limitReason").asString()).isEqualTo("POLICY");
     }
 
     @Test
@@ -61,6 +67,8 @@ class QuickstartTest {
         assertThat(pools.at("/notes/policy/minimumIdle").asInt()).isEqualTo(2);
         assertThat(pools.at("/smtp/policy/connectionTimeout").asString()).isEqualTo("PT5S");
         assertThat(pools.at("/smtp/stats/maximum").asInt()).isEqualTo(4);
+        assertThat(pools.at("/smtp/policy/sizing").asString()).isEqualTo("FIXED");
+        assertThat(pools.at("/smtp/stats/limitReason").asString()).isEqualTo("POLICY");
         assertThat(http.get("/actuator/cpool/missing").statusCode()).isEqualTo(404);
     }
 
@@ -96,7 +104,7 @@ class QuickstartTest {
 
     @Test
     void everySeriesOfTheDashboardIsInAPrometheusScrape() throws Exception {
-        JsonNode dashboard = JsonMapper.shared().readTree(Path.of("../../docs/grafana-dashboard.json"));
+        JsonNode dashboard = JsonMapper.shared().readTree(DASHBOARD);
         List<String> scrape = http.get("/actuator/prometheus").body().lines().toList();
         List<JsonNode> queries = Stream.of("expr", "query")
                 .flatMap(field -> dashboard.findValues(field).stream())
@@ -116,5 +124,32 @@ class QuickstartTest {
                             .as(name)
                             .anyMatch(line -> line.startsWith(name + "{pool=\"smtp\"") && line.contains(reason)));
         });
+    }
+
+    @Test
+    void theDashboardsTimelineNamesEachReasonForTheLimit() throws Exception {
+        JsonNode timeline = JsonMapper.shared()
+                .readTree(DASHBOARD)
+                .get("panels")
+                .valueStream()
+                .filter(panel -> panel.get("type").asString().equals("state-timeline"))
+                .findAny()
+                .orElseThrow();
+        JsonNode states = timeline.at("/fieldConfig/defaults/mappings/0/options");
+        String scrape = http.get("/actuator/prometheus").body();
+
+        List<String> charted = Pattern.compile("(\\d+) \\* (\\w+)\\{[^}]*reason=\"(\\w+)\"}")
+                .matcher(timeline.at("/targets/0/expr").asString())
+                .results()
+                .map(term -> {
+                    String reason = term.group(3);
+                    assertThat(scrape).contains(term.group(2) + "{pool=\"smtp\",reason=\"" + reason + "\"}");
+                    assertThat(states.path(term.group(1)).path("text").asString())
+                            .isEqualTo(reason);
+                    return reason.toUpperCase(Locale.ROOT);
+                })
+                .toList();
+
+        assertThat(charted).map(LimitReason::valueOf).containsExactlyInAnyOrder(LimitReason.values());
     }
 }
