@@ -1,5 +1,6 @@
 package io.cpool.boot.actuate;
 
+import static io.cpool.boot.testing.Fixtures.borrowToLimit;
 import static io.cpool.boot.testing.Fixtures.pool;
 import static io.cpool.boot.testing.Fixtures.withAdapter;
 import static io.cpool.boot.testing.Tenants.WITH_TENANTS;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 
@@ -74,6 +76,17 @@ class WorkingLimitTest {
             borrows.forEach(borrow -> borrow.join().close());
         });
         assertThat(meters.getMeters()).isEmpty();
+    }
+
+    @Test
+    void aPoolAtItsLimitIsUp() {
+        UP_TO_16.withPropertyValues("cpool.sizing=adaptive").run(context -> {
+            var held = borrowToLimit(pool(context, "wire"));
+
+            assertThat(context.getBean(CpoolHealthIndicator.class).health().getStatus())
+                    .isEqualTo(Status.UP);
+            held.forEach(entry -> entry.close());
+        });
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.cpool.boot.datasource;
 
+import static io.cpool.boot.testing.Fixtures.borrowToLimit;
 import static io.cpool.boot.testing.JdbcFixtures.ON_CPOOL;
 import static io.cpool.boot.testing.JdbcFixtures.WITHOUT_MAIN;
 import static io.cpool.boot.testing.JdbcFixtures.h2;
@@ -187,10 +188,7 @@ class ReplicasTest {
         TWO.withPropertyValues("cpool.sizing=adaptive", "cpool.maximum-pool-size=50")
                 .run(context -> {
                     await().until(() -> reads(context).containsAll(List.of("ONE", "TWO")));
-                    ConnectionPool<?> first = replica(context, 1);
-                    var held = Stream.generate(first::borrow)
-                            .limit(first.stats().limit())
-                            .toList();
+                    var held = borrowToLimit(replica(context, 1));
 
                     assertThat(reads(context)).containsOnly("TWO");
                     held.forEach(entry -> entry.close());

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionPool;
+import io.cpool.PoolEntry;
 import io.cpool.boot.CpoolAutoConfiguration;
 import io.cpool.boot.properties.CpoolFailureAnalyzer;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -78,6 +81,15 @@ public final class Fixtures {
 
     public static ConnectionPool<?> pool(ApplicationContext context, String name) {
         return context.getBean(name + "Pool", ConnectionPool.class);
+    }
+
+    /** Reads the limit after each borrow, since one that waits for a trial of a smaller size can lift it. */
+    public static List<PoolEntry<?>> borrowToLimit(ConnectionPool<?> pool) {
+        List<PoolEntry<?>> held = new ArrayList<>();
+        while (held.size() < pool.stats().limit()) {
+            held.add(pool.borrow());
+        }
+        return held;
     }
 
     /** Returns the report that a failed start-up prints. */
