@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.icegreen.greenmail.Managers;
+import com.icegreen.greenmail.server.AbstractServer;
+import com.icegreen.greenmail.smtp.SmtpServer;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import com.icegreen.greenmail.util.ServerSetupTest;
@@ -23,9 +26,12 @@ import jakarta.mail.Session;
 import jakarta.mail.Transport;
 import jakarta.mail.URLName;
 import jakarta.mail.internet.MimeMessage;
+import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -51,7 +57,7 @@ class GreenMailTest {
 
     private void start(String protocol) {
         ServerSetup setup = protocol.equals("smtp") ? ServerSetupTest.SMTP : ServerSetupTest.SMTPS;
-        server = new GreenMail(setup.dynamicPort());
+        server = new PromptGreenMail(setup.dynamicPort());
         server.start();
         server.setUser("app@example.org", "app", PASSWORD);
         proxy = new FaultProxy((protocol.equals("smtp") ? server.getSmtp() : server.getSmtps()).getPort());
@@ -247,5 +253,23 @@ class GreenMailTest {
 
         assertThat(subjects()).doesNotHaveDuplicates().containsAll(sent);
         assertThat(failed.get()).isLessThanOrEqualTo(4 * kills);
+    }
+
+    /** GreenMail sends a reply in pieces, so with Nagle's algorithm each would wait 40 ms for a delayed ACK. */
+    private static final class PromptGreenMail extends GreenMail {
+        PromptGreenMail(ServerSetup setup) {
+            super(setup);
+        }
+
+        @Override
+        protected Map<String, AbstractServer> createServices(ServerSetup[] setups, Managers state) {
+            return Map.of(setups[0].getProtocol(), new SmtpServer(setups[0], state) {
+                @Override
+                protected void handleClientSocket(Socket socket) throws SocketException {
+                    socket.setTcpNoDelay(true);
+                    super.handleClientSocket(socket);
+                }
+            });
+        }
     }
 }

@@ -61,10 +61,11 @@ class ManyDatabasesTest {
                     }
                 });
                 // Each connect in the first rush had a worker, which lingers for 10 s after its last task.
+                // Wait only until the count is under the limit: a worker is added only if none is idle.
                 long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(40);
                 do {
                     steadyTraffic(source);
-                } while (threads.get() > THREAD_LIMIT / 2 && System.nanoTime() - deadline < 0);
+                } while (threads.get() >= THREAD_LIMIT && System.nanoTime() - deadline < 0);
                 int mostWhileCold = mostThreads.getAndSet(threads.get());
                 for (int round = 0; round < WARM_ROUNDS; round++) {
                     steadyTraffic(source);
