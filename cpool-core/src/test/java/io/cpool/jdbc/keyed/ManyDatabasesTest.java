@@ -84,6 +84,7 @@ class ManyDatabasesTest {
                 assertThat(pool.stats().total()).isLessThanOrEqualTo(TOTAL);
                 assertThat(mostThreads).hasValueBetween(OWN_THREADS + 1, THREAD_LIMIT - 1);
             }
+            dropDatabases(server);
         }
     }
 
@@ -103,6 +104,13 @@ class ManyDatabasesTest {
         server.execute(IntStream.range(0, DATABASES)
                 .mapToObj(i -> "CREATE DATABASE tenant_" + i + " TEMPLATE template0 STRATEGY FILE_COPY")
                 .toArray(String[]::new));
+    }
+
+    /** They are 60,000 files, which closing the server would delete one at a time. */
+    private static void dropDatabases(TestServer server) {
+        onEachClient(client -> server.execute(IntStream.iterate(client, i -> i < DATABASES, i -> i + CLIENTS)
+                .mapToObj(i -> "DROP DATABASE tenant_" + i)
+                .toArray(String[]::new)));
     }
 
     private KeyedConnectionPool<String, Connection> poolOn(TestServer server) {
