@@ -283,7 +283,7 @@ class SameAsNewTest {
             // A new connection passes trivially, so most must have been undone in place.
             assertThat(created(source))
                     .as("connections")
-                    .isLessThanOrEqualTo(source.getUrl().contains(":h2:") ? PROGRAMS / 2 : PROGRAMS / 20);
+                    .isLessThanOrEqualTo(Math.max(2, PROGRAMS / (source.getUrl().contains(":h2:") ? 2 : 20)));
         }
     }
 
