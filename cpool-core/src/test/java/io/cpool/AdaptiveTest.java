@@ -173,6 +173,50 @@ class AdaptiveTest extends PoolFixture {
     }
 
     @Test
+    void aSlowConnectIsNoStall() {
+        build(adaptive(100));
+        borrow(9);
+        advance(seconds(5));
+        adapter.onCreate = adapter.take(ms(300));
+        var tenth = borrower();
+        advance(ms(300));
+        assertThat(tenth.number()).isEqualTo(10);
+        assertThat(stats().limit()).isEqualTo(10);
+    }
+
+    @Test
+    void connectsThatHangDoNotFillASmallLimit() {
+        build(adaptive(1));
+        reconfigure(adaptive(100));
+        adapter.onCreate = adapter::hang;
+        var waiter = borrower();
+        advance(seconds(3));
+
+        adapter.onCreate = FakeAdapter.SUCCEED; // The network is back, and the attempts so far are lost.
+        advance(ms(1_300));
+        assertThat(stats().active()).isOne();
+        waiter.entry();
+    }
+
+    @Test
+    void aReserveOfDroppedFlowsDoesNotSlowRecovery() {
+        build(adaptive(1));
+        reconfigure(adaptive(100));
+        var all = ask(60);
+        advance(seconds(2));
+        all.forEach(entry -> join(entry).close());
+        advance(seconds(3));
+        assertThat(stats()).extracting("idle", "limit").containsExactly(60, 1);
+
+        open().forEach(number -> conn(number).silent = true);
+        var waiter = borrower();
+        advance(ms(100));
+        release(waiter.entry());
+        assertThat(cycle()).as("the next borrow").isEqualTo(61);
+        assertThat(stats().limit()).isOne();
+    }
+
+    @Test
     void theReserveIsNotLentAndIsClosedAfterAMinute() {
         buildWithAReserve(adaptive(100));
         List<PoolEntry<Conn>> held = new ArrayList<>(borrow(10));

@@ -11,7 +11,10 @@ import io.cpool.fixture.Threads;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rules 5 to 8, and {@code maxWaiters}. */
 class CeilingAndQueueTest extends PoolFixture {
@@ -148,6 +151,43 @@ class CeilingAndQueueTest extends PoolFixture {
         failureOf(Threads.spawn("newcomer", () -> pool.borrow(ms(0))), EXHAUSTED);
         alarm.countDown();
         assertThat(sleeper.number()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "5, 100, 15000, 1000",
+        "30, 100, 15000, 3000",
+        "150, 100, 15000, 10000",
+        "150, 400, 15000, 1000",
+        "150, 100, 99, 1000"
+    })
+    void rule06_shortBorrowsMayOvertakeALongQueueForLonger(
+            int waiters, long holdMicros, long lastTimeout, long micros) {
+        var asleep = new CountDownLatch(1);
+        var alarm = new CountDownLatch(1);
+        build(size(1), it -> it.time(time.oversleptBy("sleeper", asleep, alarm), time));
+        var entry = borrow();
+        for (int i = 0; i < 3; i++) { // shows the pool how long a borrow takes
+            var next = pool.borrowAsync();
+            time.jump(Duration.ofNanos(1_000 * holdMicros));
+            release(entry);
+            entry = hold(join(next));
+        }
+        var sleeper = new Borrower("sleeper", pool::borrow);
+        until("it sleeps", () -> asleep.getCount() == 0);
+        var others = Stream.generate(pool::borrowAsync).limit(waiters - 2).toList();
+        borrower("last", () -> pool.borrow(ms(lastTimeout)));
+
+        time.jump(Duration.ofNanos(1_000 * micros - 1));
+        letGo(entry).close();
+        pool.borrow(ms(0)).close();
+        assertThat(pool.stats().waiting()).isEqualTo(waiters);
+
+        time.jump(Duration.ofNanos(1));
+        failureOf(Threads.spawn("newcomer", () -> pool.borrow(ms(0))), EXHAUSTED);
+        alarm.countDown();
+        assertThat(sleeper.number()).isEqualTo(1);
+        others.forEach(other -> other.cancel(false));
     }
 
     @Test

@@ -75,7 +75,7 @@ public final class AsyncBorrowing<T> {
                 Borrowing.Wrapper<T, E> wrapper,
                 @Nullable LeakWatch watch,
                 CompletableFuture<E> result) {
-            super(Mode.ASYNC, now);
+            super(Mode.ASYNC, now, askedAt + state.limits().connectionTimeout);
             this.askedAt = askedAt;
             this.wrapper = wrapper;
             this.watch = watch;
@@ -84,7 +84,7 @@ public final class AsyncBorrowing<T> {
 
         CompletableFuture<E> start() {
             queueing.join(this);
-            keepTime(askedAt + state.limits().connectionTimeout);
+            keepTime();
             // The caller may end the future itself, with cancel or orTimeout.
             CompletableFuture<?> unused = result.whenComplete((entry, failure) -> {
                 if (!isSettled()) {
@@ -98,13 +98,13 @@ public final class AsyncBorrowing<T> {
             return result;
         }
 
-        private void keepTime(long deadline) {
+        private void keepTime() {
             long now = clock.now();
-            long due = queueing.hurryAt(this, now, deadline);
+            long due = queueing.hurryAt(this, now);
             Runnable task = () -> {
-                if (due < deadline) {
+                if (due < deadline()) {
                     queueing.hurry(this);
-                    keepTime(deadline);
+                    keepTime();
                 } else {
                     queueing.timeOut(this);
                 }

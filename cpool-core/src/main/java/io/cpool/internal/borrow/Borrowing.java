@@ -73,7 +73,7 @@ public final class Borrowing<T> {
             throw queueing.interrupted().toException(0);
         }
         Borrow<T> borrow = search(thread, now);
-        return borrow != null ? borrow : await(new Waiter<>(Waiter.Mode.BLOCKING, now), now + timeout);
+        return borrow != null ? borrow : await(new Waiter<>(Waiter.Mode.BLOCKING, now, now + timeout));
     }
 
     /** Takes the lowest ready connection, unless that would jump the queue. */
@@ -85,11 +85,11 @@ public final class Borrowing<T> {
         return borrow;
     }
 
-    private Borrow<T> await(Waiter<T> waiter, long deadline) {
+    private Borrow<T> await(Waiter<T> waiter) {
         PoolListener.Wait wait = observer.waitBegins();
         try {
             queueing.join(waiter);
-            long wakeAt = queueing.hurryAt(waiter, waiter.since(), deadline);
+            long wakeAt = queueing.hurryAt(waiter, waiter.since());
             while (!waiter.isSettled()) {
                 if (waiter.isWokenToCompete()) {
                     queueing.compete(waiter);
@@ -97,9 +97,9 @@ public final class Borrowing<T> {
                     queueing.leave(waiter, false);
                 } else if (clock.now() < wakeAt) {
                     clock.parkUntil(wakeAt);
-                } else if (wakeAt < deadline) {
+                } else if (wakeAt < waiter.deadline()) {
                     queueing.hurry(waiter);
-                    wakeAt = queueing.hurryAt(waiter, clock.now(), deadline);
+                    wakeAt = queueing.hurryAt(waiter, clock.now());
                 } else {
                     queueing.timeOut(waiter);
                 }
@@ -143,7 +143,7 @@ public final class Borrowing<T> {
         if (borrow != null) {
             return borrow;
         }
-        Waiter<T> waiter = new Waiter<>(Waiter.Mode.TRYING, now);
+        Waiter<T> waiter = new Waiter<>(Waiter.Mode.TRYING, now, now);
         try {
             queueing.joinAndLeave(waiter);
             Refusal refusal = waiter.refusal();

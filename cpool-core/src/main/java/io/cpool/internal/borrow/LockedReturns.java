@@ -41,10 +41,12 @@ public final class LockedReturns<T> {
 
     /** Gives a slot that has just become idle to the first waiter, or wakes that waiter to compete for it. */
     void passOn(Slot<T> slot) {
+        long lentAt = slot.touchedAt(); // Race: first, since a newcomer may take the slot while we wait for the lock.
         lock.lock();
         try {
             long now = clock.now();
             starvation.returned(now);
+            gate.borrowTook(now - lentAt);
             Waiter<?> competitor = gate.overtakableWaiter(now);
             if (competitor == null) {
                 dispatcher.dispatchReturned(slot, now);

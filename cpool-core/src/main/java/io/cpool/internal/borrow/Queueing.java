@@ -92,8 +92,8 @@ public final class Queueing<T> {
     }
 
     /** When a waiter should next call {@link #hurry}. If that is its deadline, it has no need to. Takes no lock. */
-    long hurryAt(Waiter<T> waiter, long now, long deadline) {
-        return sizer.lateAt(waiter.since(), now, deadline);
+    long hurryAt(Waiter<T> waiter, long now) {
+        return sizer.lateAt(waiter, now);
     }
 
     /** For a waiter that is running out of time, which a working limit must not be the cause of. */

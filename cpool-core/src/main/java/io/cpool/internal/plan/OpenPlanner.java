@@ -58,6 +58,8 @@ public final class OpenPlanner {
         boolean oneAtATime =
                 server.isInDoubt() || backoff.failure() != null || slow > 0 || (shared && !server.hasEverConnected());
         int wanted = Math.min((oneAtATime ? 1 : missing) - notYetSlow - (shared ? slow : 0), ceiling.room());
+        // A slow create takes no place under a working limit, or a small limit would slow the pool's recovery.
+        wanted = Math.min(wanted, ceiling.limit() - ceiling.inService() - notYetSlow);
         if (wanted <= 0) {
             return notYetSlow == 0 && ceiling.room() == 0 ? Result.NO_ROOM : Result.WAITING;
         }
@@ -76,6 +78,7 @@ public final class OpenPlanner {
     public boolean openIfQuiet(long now) {
         boolean quiet = !sharing.isShared()
                 && ceiling.room() > 0
+                && !ceiling.isReached()
                 && backoff.failure() == null
                 && calls.count(CallKind.CREATE) == 0;
         if (quiet) {

@@ -11,16 +11,11 @@ import org.jspecify.annotations.Nullable;
  * under the lock. Needs the pool's lock, but any thread may ask those two.
  */
 public final class Gate {
-    /**
-     * How long newcomers may overtake the first waiter. Strict order would pass every connection through a sleeping
-     * thread, and a short burst would become a lasting convoy.
-     */
-    private static final long OVERTAKING = Clock.MILLISECOND;
-
     private final PoolState state;
     private final Ceiling ceiling;
     private final WaitQueue<?> queue;
     private final Sharing sharing;
+    private final Overtaking overtaking = new Overtaking();
     private volatile long mustQueueFrom = Clock.NEVER;
     private volatile boolean mustReportReturns;
 
@@ -47,25 +42,24 @@ public final class Gate {
     public void update(boolean othersWantReturns) {
         Waiter<?> first = queue.first();
         boolean allUnderTheLock = state.isClosed() || ceiling.isOverLimit() || sharing.isContended();
-        long time = allUnderTheLock ? Long.MIN_VALUE : first == null ? Clock.NEVER : first.since() + OVERTAKING;
+        long inOrderFrom = first == null ? Clock.NEVER : first.since() + overtaking.allowedIn(queue);
+        long time = allUnderTheLock ? Long.MIN_VALUE : inOrderFrom;
         if (mustQueueFrom != time) {
             mustQueueFrom = time;
         }
         // While nothing is idle, hearing of the next return spares each waiter that comes and goes a search.
-        boolean full = nothingIdle && ceiling.room() <= 0;
+        boolean full = nothingIdle && (ceiling.room() == 0 || ceiling.isReached());
         reportReturns(allUnderTheLock || state.isSuspended() || first != null || othersWantReturns || full);
     }
 
     /** The first waiter, if newcomers may still overtake it. It must compete for a connection that comes back. */
     public @Nullable Waiter<?> overtakableWaiter(long now) {
         Waiter<?> first = queue.first();
-        return first != null
-                        && !sharing.isContended()
-                        && !ceiling.isOverLimit()
-                        && first.mode() == Waiter.Mode.BLOCKING
-                        && now - first.since() < OVERTAKING
-                ? first
-                : null;
+        return first != null && first.mode() == Waiter.Mode.BLOCKING && now < mustQueueFrom ? first : null;
+    }
+
+    public void borrowTook(long nanos) {
+        overtaking.borrowTook(nanos);
     }
 
     /** Keeps returns off the lock until the next update, which a waiter that is woken or must queue will bring. */

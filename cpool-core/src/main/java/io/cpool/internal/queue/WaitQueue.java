@@ -11,6 +11,7 @@ public final class WaitQueue<T> {
     private @Nullable Waiter<T> first;
     private @Nullable Waiter<T> last;
     private int size;
+    private int hasty;
 
     public WaitQueue(PoolLock lock) {
         this.lock = lock;
@@ -28,6 +29,10 @@ public final class WaitQueue<T> {
         return size == 0;
     }
 
+    boolean hasHastyWaiter() {
+        return hasty > 0;
+    }
+
     public void add(Waiter<T> waiter) {
         if (last == null) {
             first = waiter;
@@ -36,6 +41,7 @@ public final class WaitQueue<T> {
         }
         last = waiter;
         size++;
+        hasty += waiter.isHasty() ? 1 : 0;
     }
 
     /** Does nothing if the waiter is not in the queue. */
@@ -48,6 +54,7 @@ public final class WaitQueue<T> {
         last = waiter == last ? waiter.previous() : last;
         waiter.unlink();
         size--;
+        hasty -= waiter.isHasty() ? 1 : 0;
     }
 
     void serve(Waiter<T> waiter, Borrow<T> borrow) {

@@ -1,5 +1,6 @@
 package io.cpool.internal.queue;
 
+import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.slot.Borrow;
 import java.util.concurrent.locks.LockSupport;
@@ -26,6 +27,7 @@ public class Waiter<T> implements Runnable {
     private final Mode mode;
     private final Thread thread = Thread.currentThread();
     private final long since;
+    private final long deadline;
     private volatile @Nullable Refusal refusal;
     private volatile boolean wokenToCompete;
 
@@ -35,9 +37,10 @@ public class Waiter<T> implements Runnable {
     private @Nullable Waiter<T> next;
 
     /** Makes a waiter for the calling thread. */
-    public Waiter(Mode mode, long since) {
+    public Waiter(Mode mode, long since, long deadline) {
         this.mode = mode;
         this.since = since;
+        this.deadline = deadline;
     }
 
     public final Mode mode() {
@@ -50,6 +53,15 @@ public class Waiter<T> implements Runnable {
 
     public final long since() {
         return since;
+    }
+
+    public final long deadline() {
+        return deadline;
+    }
+
+    /** Whether its deadline is too near for it to give way to newcomers for long. */
+    final boolean isHasty() {
+        return deadline - since < 100 * Clock.MILLISECOND;
     }
 
     public final @Nullable Refusal refusal() {

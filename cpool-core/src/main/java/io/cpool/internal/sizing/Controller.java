@@ -19,7 +19,7 @@ final class Controller {
 
     private @Nullable Sample previous;
     private long movingAt;
-    private long doubledAt;
+    private long heldBackSince;
     private long unsettledAt;
 
     /** Borrows time out at the ceiling too, so until this time it is no cure for those who are late. */
@@ -89,6 +89,9 @@ final class Controller {
         if (sample.filling()) {
             rescue.prolong(now);
         }
+        if (!sample.heldBack()) {
+            heldBackSince = now;
+        }
         if (work.returns() > 0 || !before.waitedFor() || !sample.waitedFor()) {
             movingAt = now;
         }
@@ -102,9 +105,8 @@ final class Controller {
     private void stalled(Sample sample, int allowed) {
         long now = sample.now();
         // If the pool cannot use the limit that it has, as in an outage, a higher one would not help.
-        boolean heldBack = sample.inUse() >= allowed && !sample.filling();
-        if (heldBack && now - doubledAt >= Math.min(longestStall, SHORTEST_STALL)) {
-            doubledAt = now;
+        if (now - heldBackSince > Math.min(longestStall, SHORTEST_STALL - Sample.INTERVAL)) {
+            heldBackSince = now;
             rescue.liftTo(Math.min(highest, 2 * allowed), LimitReason.STALLED, now);
         }
         rescue.prolong(now);

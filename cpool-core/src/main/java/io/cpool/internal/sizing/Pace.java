@@ -20,23 +20,23 @@ final class Pace {
         if (recent.time() >= SHORTEST_STEP && recent.isEnough()) {
             hold = (long) recent.hold();
             recent = Tally.EMPTY;
-            if (!Round.areWithin(3, step, stepFor(hold))) { // another load altogether
+            if (!Round.areWithin(3, (double) step, (double) stepFor(hold))) { // another load altogether
                 choose(hold, commonTime);
             }
         }
         // Pools with like work must have the same step. So they choose at the same times, and forget what they had.
         if (commonTime >= nextChoice && sinceChoice.isEnough()) {
-            choose(sinceChoice.hold(), commonTime);
+            choose((long) sinceChoice.hold(), commonTime);
         }
     }
 
-    private void choose(double meanHold, long commonTime) {
+    private void choose(long meanHold, long commonTime) {
         step = stepFor(meanHold);
         sinceChoice = Tally.EMPTY;
         nextChoice = commonTime - Math.floorMod(commonTime, 2 * round()) + 2 * round();
     }
 
-    private static long stepFor(double hold) {
+    private static long stepFor(long hold) {
         long step = SHORTEST_STEP;
         while (step < HOLDS_IN_A_STEP * hold && step < LONGEST_STEP) {
             step *= 2;

@@ -7,8 +7,10 @@ package io.cpool.internal.sizing;
  * @param commonTime the time that pools on other machines have too
  * @param returns borrows that have ended so far
  * @param inUse connections that are at work for borrowers
+ * @param heldBack whether somebody waits although all that the limit allows are borrowed
  * @param filling whether connections are still being opened for the latest change of the limit
  */
-record Sample(long now, long commonTime, long returns, int inUse, boolean waitedFor, boolean filling) {
+record Sample(
+        long now, long commonTime, long returns, int inUse, boolean waitedFor, boolean heldBack, boolean filling) {
     static final long INTERVAL = 25_000_000;
 }

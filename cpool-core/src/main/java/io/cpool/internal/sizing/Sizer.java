@@ -10,6 +10,7 @@ import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.queue.WaitQueue;
+import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.Limits;
@@ -41,6 +42,7 @@ public final class Sizer {
     /** Nothing happens in the pool, so the next sample can wait for whatever next takes the lock. */
     private boolean unused;
 
+    private int allowed;
     private long movedAt;
     private long returns;
     private long returnedAt;
@@ -92,10 +94,15 @@ public final class Sizer {
         if (!unused) {
             alarm.setFor(nextSample, now);
         }
-        if (controller.allowed() != ceiling.limit()) {
+        if (controller.allowed() != allowed) {
+            allowed = controller.allowed();
             movedAt = now;
         }
-        reserve.limitTo(controller.allowed());
+        // A silent connection takes no place. Until one answers there is no limit, so the pool heals as a fixed one
+        // does.
+        int silent = calls.countOlder(PROBE, server.slowProbeAfter(), now, alarm);
+        reserve.limitTo(
+                silent > 0 && server.isInDoubt() ? ceiling.maximum() : Math.min(ceiling.maximum(), allowed + silent));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -117,7 +124,10 @@ public final class Sizer {
     private void sample(Controller controller, long now) {
         boolean waitedFor = !queue.isEmpty();
         // While borrowers wait, a connection that is passing from one to the next, or being replaced, is at work too.
-        int inUse = waitedFor ? Math.max(0, ceiling.inService() - calls.count(PROBE)) : table.countBorrowed();
+        int borrowed = table.countBorrowed();
+        int atWork = ceiling.inService() - calls.count(PROBE) + calls.count(CREATE);
+        int inUse = waitedFor && borrowed > 0 ? Math.max(borrowed, Math.min(allowed, atWork)) : borrowed;
+        boolean heldBack = waitedFor && borrowed >= allowed;
         long returnsNow = table.returnsSoFar();
         if (returnsNow != returns || waitedFor) {
             returns = returnsNow;
@@ -125,7 +135,7 @@ public final class Sizer {
         }
         long commonTime = clock.commonTime();
         boolean filling = calls.anyStartedBy(CREATE, movedAt + Sample.INTERVAL);
-        controller.observe(new Sample(now, commonTime, returns, inUse, waitedFor, filling));
+        controller.observe(new Sample(now, commonTime, returns, inUse, waitedFor, heldBack, filling));
         createTime = server.createTime();
 
         boolean quiet = !waitedFor && (inUse <= 1 || now - returnedAt >= REST) && controller.tryToRest();
@@ -134,21 +144,23 @@ public final class Sizer {
     }
 
     /** When a waiter should next report that it is {@linkplain #late late}, at the latest its deadline. Needs no lock. */
-    public long lateAt(long since, long now, long deadline) {
+    public long lateAt(Waiter<?> waiter, long now) {
+        long deadline = waiter.deadline();
         if (!state.limits().adaptive) {
             return deadline;
         }
         // Half-way, or earlier to leave time for a connect. In an outage that does nothing, so it comes a few times
         // more.
         long left = deadline - now;
-        return Math.min(deadline, now + 1 + Math.max(Math.max(left / 2 - createTime, left / 4), (now - since) / 8));
+        long patience = Math.max(left / 2 - createTime, left / 4);
+        return Math.min(deadline, now + 1 + Math.max(patience, (now - waiter.since()) / 8));
     }
 
     /** Somebody in the queue cannot wait much longer. */
     public void late(long now) {
         boolean cannotConnect = backoff.failure() != null || calls.anyStartedBy(CREATE, now - server.slowCreateAfter());
         if (controller != null && (ceiling.isReached() || !cannotConnect)) {
-            controller.late(ceiling.inService() + queue.size(), now);
+            controller.late(table.countBorrowed() + queue.size(), now);
         }
     }
 

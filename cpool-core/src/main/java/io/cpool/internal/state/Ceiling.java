@@ -81,13 +81,12 @@ public final class Ceiling {
 
     /** How many more connections may be opened; negative after a shrink. */
     public int room() {
-        int hanging = Math.max(0, writtenOff - (FREE_WRITE_OFFS + 2 * maximum));
-        return Math.min(maximum - pooled - openingOrClosing - hanging, limit - inService());
+        return maximum - pooled - openingOrClosing - Math.max(0, writtenOff - (FREE_WRITE_OFFS + 2 * maximum));
     }
 
-    /** The places taken under the working limit. */
+    /** The connections that count towards the working limit. */
     public int inService() {
-        return pooled - reserved + openingOrClosing;
+        return pooled - reserved;
     }
 
     /** Whether there is a place for one more, under the total too. */
@@ -97,7 +96,7 @@ public final class Ceiling {
 
     /** Whether the pool has all the connections that it may have. */
     public boolean isReached() {
-        return pooled - reserved >= limit;
+        return inService() >= limit;
     }
 
     public boolean isExceeded() {
@@ -106,7 +105,7 @@ public final class Ceiling {
 
     /** Whether connections must be set aside or, if the maximum is exceeded too, retired. */
     public boolean isOverLimit() {
-        return pooled - reserved > limit;
+        return inService() > limit;
     }
 
     /** Whether a connection should leave the reserve, to be lent or to be retired as surplus. */

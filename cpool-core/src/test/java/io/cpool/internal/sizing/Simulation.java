@@ -89,7 +89,9 @@ final class Simulation {
                 }
             }
             if ((now + clockError) % Sample.INTERVAL == 0) {
-                controller.observe(new Sample(now, now + clockError, returns, inUse, waitedFor, connectedAt != 0));
+                boolean heldBack = waitedFor && inUse >= controller.allowed();
+                controller.observe(
+                        new Sample(now, now + clockError, returns, inUse, waitedFor, heldBack, connectedAt != 0));
                 highestLimit = Math.max(highestLimit, controller.limit());
             }
         }
