@@ -18,7 +18,8 @@ package io.cpool;
  * @param retired connections retired so far
  * @param leaks borrows reported as leaks so far
  * @param writeOffs adapter calls written off so far
- * @param limit how many connections the pool lends at once: {@code maximum}, unless the size is {@link Sizing#ADAPTIVE}.
+ * @param limit how many connections the pool lends at once. It is {@code maximum}, unless the size is
+ *     {@link Sizing#ADAPTIVE}; such a pool also tries a little more and less for moments, which does not show here.
  *     A keyed pool's totals have {@code maximum} here, since each key has a limit of its own
  * @param limitReason why {@code limit} last moved
  */

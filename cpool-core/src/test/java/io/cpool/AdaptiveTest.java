@@ -48,8 +48,13 @@ class AdaptiveTest extends PoolFixture {
     /** Leaves 20 idle connections under a limit of 10. */
     private void buildWithAReserve(PoolPolicy.Builder policy) {
         build(policy);
-        var all = ask(20);
-        advance(ms(200));
+        var all = new ArrayList<CompletableFuture<PoolEntry<Conn>>>();
+        while (all.size() < 20) {
+            all.addAll(ask(1));
+            if (stats().waiting() > 0) {
+                advance(ms(200));
+            }
+        }
         all.forEach(entry -> join(entry).close());
         advance(seconds(3));
         assertThat(stats()).extracting("idle", "limit").containsExactly(20, 10);
@@ -137,6 +142,40 @@ class AdaptiveTest extends PoolFixture {
         hold(pool.tryBorrow().orElseThrow());
         hold(pool.borrow(ms(0)));
         assertThat(stats()).extracting("active", "created").containsExactly(12, 20L);
+    }
+
+    @Test
+    void rule25_aFullQueueLiftsTheLimit() {
+        buildWithAReserve(adaptive(100).heartbeat(Heartbeat.NONE).maxWaiters(2));
+        ask(20).forEach(entry -> hold(join(entry)));
+        assertThat(stats().active()).isEqualTo(20);
+    }
+
+    @Test
+    void rule25_aStallIsSeenWheneverItBegins() {
+        build(adaptive(100));
+        borrow(10);
+        advance(seconds(5));
+        for (int pause = 900; pause < 1_100; pause += 10) {
+            advance(ms(3_000 + pause));
+            var waiter = borrower();
+            advance(ms(175));
+            assertThat(stats().active()).as("after %d ms", pause).isEqualTo(11);
+            release(waiter.entry());
+        }
+    }
+
+    @Test
+    void connectionsThatAreHeldForGoodMakeNobodyWait() {
+        build(adaptive(100).heartbeat(Heartbeat.NONE));
+        fill(7);
+        borrow(6);
+        for (int i = 0; i < 1_500; i++) {
+            var entry = pool.borrowAsync();
+            assertThat(entry).as("borrow %d", i).isCompleted();
+            join(entry).close();
+            advance(ms(100));
+        }
     }
 
     @Test

@@ -51,11 +51,13 @@ public final class Queueing<T> {
             state.markUsed();
             int maxWaiters = state.limits().maxWaiters;
             if (queue.size() >= maxWaiters) {
+                sizer.queueIsFull(clock.now());
                 lock.reconcile(); // those ahead may have been woken for connections that are idle by now
             }
             if (state.isClosed()) {
                 queue.refuse(waiter, refusals.closed(), false);
             } else if (queue.size() >= maxWaiters) {
+                sizer.turnedAway(clock.now());
                 queue.refuse(waiter, refusals.queueFull(maxWaiters), false);
             } else {
                 queue.add(waiter);
@@ -129,7 +131,7 @@ public final class Queueing<T> {
                 Thread blocked = waiter.mode() == Waiter.Mode.BLOCKING ? waiter.thread() : null;
                 Refusal refusal = refusals.timedOut(waiter.since(), clock.now(), blocked);
                 starvation.timedOut(waiter);
-                sizer.timedOut(clock.now());
+                sizer.turnedAway(clock.now());
                 queue.refuse(waiter, refusal, true);
             }
         });

@@ -88,11 +88,12 @@ public final class Occupancy<T> {
         calls.writeOffAllStartedBy(PROBE, startedBy);
     }
 
-    /** The idle connection that was used longest ago, or null. */
+    /** The idle connection that was used longest ago, or null. A key with waiters can spare only its reserve. */
     public @Nullable Slot<T> leastRecentlyUsed() {
-        Slot<T> oldest = table.firstIdle();
-        for (Slot<T> slot = oldest; slot != null; slot = table.nextIdle(slot)) {
-            oldest = oldest == null || slot.touchedAt() < oldest.touchedAt() ? slot : oldest;
+        Slot<T> oldest = null;
+        for (Slot<T> slot = table.firstIdle(); slot != null; slot = table.nextIdle(slot)) {
+            boolean spare = !hasWaiters() || Slot.isReserved(slot.word());
+            oldest = spare && (oldest == null || slot.touchedAt() < oldest.touchedAt()) ? slot : oldest;
         }
         return oldest;
     }

@@ -111,13 +111,13 @@ final class SharedTotal {
         return null;
     }
 
-    /** A key with waiters is left alone, since it is about to use what it has idle. One that closes slowly comes last. */
+    /** A key that closes slowly comes last. */
     private static @Nullable Share leastRecentlyUsed(Collection<Share> candidates, long now) {
         Share found = null;
         long oldest = Long.MAX_VALUE;
         for (Share share : candidates) {
             Occupancy<?> occupancy = share.key().occupancy;
-            Slot<?> slot = occupancy.hasWaiters() ? null : occupancy.leastRecentlyUsed();
+            Slot<?> slot = occupancy.leastRecentlyUsed();
             long rank = slot == null
                     ? Long.MAX_VALUE
                     : slot.touchedAt() + (occupancy.isClosing(now - SLOW_CLOSE) ? Clock.NEVER : 0);

@@ -22,11 +22,11 @@ final class Controller {
     private long heldBackSince;
     private long unsettledAt;
 
-    /** Borrows time out at the ceiling too, so until this time it is no cure for those who are late. */
+    /** Borrowers are turned away at the ceiling too, so until this time it is no cure for those who are late. */
     private long overloadedUntil;
 
     Controller(int size) {
-        search = new Search(size);
+        search = new Search(size, pace);
         rescue = new Rescue(search, pace);
     }
 
@@ -51,6 +51,10 @@ final class Controller {
         return rescue.isOn() ? limit() : search.trial();
     }
 
+    long round() {
+        return pace.round();
+    }
+
     void observe(Sample sample) {
         long now = sample.now();
         int allowed = allowed();
@@ -63,9 +67,9 @@ final class Controller {
         } else {
             measure(before, sample, allowed);
         }
-        rescue.endIfDue(now);
+        rescue.endIfDue(now, now < overloadedUntil);
         if (!rescue.isOn()) {
-            search.advanceTo(Math.floorDiv(sample.commonTime(), pace.step()), !rescue.isCautious(now));
+            search.advanceTo(sample.commonTime(), sample.keptLong(), !rescue.isCautious(now));
         }
         if (allowed() != allowed) {
             unsettledAt = now;
@@ -124,10 +128,9 @@ final class Controller {
         }
     }
 
-    void timedOut(long now) {
+    void turnedAway(long now) {
         if (allowed() == highest && now - movingAt < SHORTEST_STALL) {
             overloadedUntil = now + 2 * pace.round();
-            rescue.makeItStay();
         }
     }
 }

@@ -68,14 +68,10 @@ final class Rescue {
         }
     }
 
-    /** The need has proved lasting. */
-    void makeItStay() {
-        stays = true;
-    }
-
-    void endIfDue(long now) {
+    /** In an overload the size stays too, so that the search comes down only as far as it pays. */
+    void endIfDue(long now, boolean overloaded) {
         if (isOn() && now >= end) {
-            if (stays && size > search.size()) {
+            if ((stays || overloaded) && size > search.size()) {
                 search.moveTo(size, reason);
             }
             search.startAfresh();

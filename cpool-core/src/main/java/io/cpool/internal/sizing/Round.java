@@ -28,6 +28,10 @@ final class Round {
         return steps[step];
     }
 
+    long time() {
+        return atSize().time() + steps[MORE].time() + steps[FEWER].time();
+    }
+
     Tally atSize() {
         return steps[FIRST].plus(steps[SECOND]);
     }

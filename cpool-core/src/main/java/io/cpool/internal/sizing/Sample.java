@@ -7,10 +7,23 @@ package io.cpool.internal.sizing;
  * @param commonTime the time that pools on other machines have too
  * @param returns borrows that have ended so far
  * @param inUse connections that are at work for borrowers
+ * @param keptLong those of them that have been borrowed for over a round, such as a listener's or a leaked one
  * @param heldBack whether somebody waits although all that the limit allows are borrowed
  * @param filling whether connections are still being opened for the latest change of the limit
  */
 record Sample(
-        long now, long commonTime, long returns, int inUse, boolean waitedFor, boolean heldBack, boolean filling) {
+        long now,
+        long commonTime,
+        long returns,
+        int inUse,
+        int keptLong,
+        boolean waitedFor,
+        boolean heldBack,
+        boolean filling) {
     static final long INTERVAL = 25_000_000;
+
+    /** The connections whose work the returns show. */
+    int working() {
+        return Math.max(0, inUse - keptLong);
+    }
 }

@@ -23,6 +23,12 @@ final class Search {
     /** A load that is light, or comes and goes, needs several rounds to show itself in every step. */
     private static final int MOST_ROUNDS = 8;
 
+    private static final int STALE_AFTER_ROUNDS = 600;
+
+    /** With no queue, fewer connections than this are not worth a trial. */
+    private static final int FEWEST_TO_CROWD = 4;
+
+    private final Pace pace;
     private int lowest = 1;
     private int highest = Integer.MAX_VALUE;
     private int size;
@@ -43,10 +49,11 @@ final class Search {
     /** Fewer connections are tried in one round of so many. It doubles each time that they prove too few. */
     private int fewerEvery = 1;
 
-    /** The hold at this size when they last did. */
+    /** The hold at this size when they were last tried. */
     private double knownHold;
 
-    Search(int size) {
+    Search(int size, Pace pace) {
+        this.pace = pace;
         this.size = size;
         fewer = size;
     }
@@ -106,36 +113,39 @@ final class Search {
         step = Round.FIRST;
     }
 
-    /** Goes to the step that this many steps of common time lead to. */
-    void advanceTo(long steps, boolean mayTryFewer) {
+    /** Goes to the step that this time of day is in. */
+    void advanceTo(long commonTime, int keptLong, boolean mayTryFewer) {
+        long steps = Math.floorDiv(commonTime, pace.step());
         long newNumber = Math.floorDiv(steps, Round.STEPS);
         if (newNumber != number) {
-            boolean old = newNumber < number || newNumber - firstNumber >= MOST_ROUNDS;
+            boolean stale = Math.abs(newNumber - firstNumber) > STALE_AFTER_ROUNDS;
             number = newNumber;
-            if (old || isComplete()) {
+            if (stale || isComplete() || round.time() > MOST_ROUNDS * pace.round()) {
                 judge();
                 startAfresh();
             }
         }
         int newStep = Math.floorMod(steps, Round.STEPS);
         if (newStep == Round.FEWER && step != newStep) {
-            fewer = mayTryFewer && isTimeToTryFewer()
-                    ? below(Math.min(size, round.atSize().peak()))
-                    : size;
+            fewer = mayTryFewer && round.isSteady() ? fewerToTry(round.atSize(), keptLong) : size;
         }
         step = newStep;
     }
 
-    /** Trying fewer makes borrowers wait, so it is done seldom where it cost much and the load still looks the same. */
-    private boolean isTimeToTryFewer() {
-        Tally atSize = round.atSize();
-        boolean queued = atSize.waited() > 0;
-        if (!round.isSteady() || atSize.peak() <= lowest) {
-            return false;
-        } else if (!Round.areWithin(queued ? 1.3 : 2, atSize.hold(), knownHold)) {
+    /** That trial makes borrowers wait, so it is for a pool that is busy throughout, and seldom once it has failed. */
+    private int fewerToTry(Tally atSize, int keptLong) {
+        boolean queued = atSize.isMostlyQueued();
+        int peak = Math.min(size - keptLong, atSize.peak());
+        if (!Round.areWithin(queued ? 1.3 : 2, atSize.hold(), knownHold)) {
             fewerEvery = 1;
         }
-        return number % (streak > 0 ? 4 : Math.min(fewerEvery, queued ? 4 : 32)) == 0;
+        boolean busy = queued ? peak > 1 : atSize.meanWorking() >= Math.max(FEWEST_TO_CROWD, 0.75 * peak);
+        if (!busy || number % (streak > 0 ? 4 : Math.min(fewerEvery, queued ? 4 : 32)) != 0) {
+            return size;
+        }
+        knownHold = atSize.hold();
+        fewerEvery = Math.min(32, 2 * fewerEvery);
+        return Math.max(lowest, keptLong + below(peak));
     }
 
     private boolean isComplete() {
@@ -157,21 +167,22 @@ final class Search {
             return false;
         }
         // Unless borrowers queued, the smaller size held nobody back, and the holds differ by chance.
-        double worth = 2 * below.waited() > below.time() ? Round.worth(below, atSize) : 1;
-        fewerEvery = worth > (atSize.waited() > 0 ? CLEARLY_GOOD : WORTH_HAVING) ? Math.min(32, 2 * fewerEvery) : 1;
-        knownHold = atSize.hold();
+        double worth = below.isMostlyQueued() ? Round.worth(below, atSize) : 1;
+        if (worth <= (atSize.isMostlyQueued() ? CLEARLY_GOOD : WORTH_HAVING)) {
+            fewerEvery = 1;
+        }
         forFewer = Math.max(0, forFewer + Round.weight(below, atSize) * (WORTH_HAVING - worth));
         if (forFewer < ENOUGH_EVIDENCE) {
             return false;
         }
         streak = worth < CLEARLY_BAD ? Math.min(0, streak) - 1 : 0;
-        moveTo(streak < -1 ? below(fewer) : fewer, LimitReason.LONGER_HOLDS);
+        moveTo(streak < -1 ? Math.max(lowest, below(fewer)) : fewer, LimitReason.LONGER_HOLDS);
         return true;
     }
 
     private boolean grow(Tally atSize) {
         Tally above = round.of(Round.MORE);
-        if (atSize.waited() == 0 || !round.has(Round.MORE) || above.peak() <= size) {
+        if (atSize.waited() == 0 || !round.has(Round.MORE) || above.peak() <= atSize.peak()) {
             return false;
         }
         double worth = Round.worth(atSize, above);
@@ -193,7 +204,7 @@ final class Search {
         return next * 1.15 > highest ? highest : next; // a sliver of a last rung could not be judged
     }
 
-    private int below(int connections) {
-        return Math.max(lowest, Math.min(connections - 1, (int) Math.round(connections / RUNG)));
+    private static int below(int connections) {
+        return Math.min(connections - 1, (int) Math.round(connections / RUNG));
     }
 }

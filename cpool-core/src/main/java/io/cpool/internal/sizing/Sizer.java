@@ -39,6 +39,8 @@ public final class Sizer {
     private @Nullable Controller controller;
 
     private long nextSample;
+    private boolean resting;
+
     /** Nothing happens in the pool, so the next sample can wait for whatever next takes the lock. */
     private boolean unused;
 
@@ -88,7 +90,7 @@ public final class Sizer {
             reserve.limitTo(ceiling.maximum());
             return;
         }
-        if (now >= nextSample || (!queue.isEmpty() && nextSample - now > Sample.INTERVAL)) {
+        if (now >= nextSample || (resting && !queue.isEmpty())) {
             sample(controller, now);
         }
         if (!unused) {
@@ -135,12 +137,13 @@ public final class Sizer {
         }
         long commonTime = clock.commonTime();
         boolean filling = calls.anyStartedBy(CREATE, movedAt + Sample.INTERVAL);
-        controller.observe(new Sample(now, commonTime, returns, inUse, waitedFor, heldBack, filling));
+        int keptLong = table.countLentBefore(now - controller.round());
+        controller.observe(new Sample(now, commonTime, returns, inUse, keptLong, waitedFor, heldBack, filling));
         createTime = server.createTime();
 
-        boolean quiet = !waitedFor && (inUse <= 1 || now - returnedAt >= REST) && controller.tryToRest();
-        nextSample = now + (quiet ? REST : Sample.INTERVAL - Math.floorMod(commonTime, Sample.INTERVAL));
-        unused = quiet && now - returnedAt >= REST;
+        resting = !waitedFor && (inUse <= 1 || now - returnedAt >= REST) && controller.tryToRest();
+        nextSample = now + (resting ? REST : Sample.INTERVAL - Math.floorMod(commonTime, Sample.INTERVAL));
+        unused = resting && now - returnedAt >= REST;
     }
 
     /** When a waiter should next report that it is {@linkplain #late late}, at the latest its deadline. Needs no lock. */
@@ -158,15 +161,29 @@ public final class Sizer {
 
     /** Somebody in the queue cannot wait much longer. */
     public void late(long now) {
-        boolean cannotConnect = backoff.failure() != null || calls.anyStartedBy(CREATE, now - server.slowCreateAfter());
-        if (controller != null && (ceiling.isReached() || !cannotConnect)) {
-            controller.late(table.countBorrowed() + queue.size(), now);
+        if (controller != null) {
+            liftFor(controller, table.countBorrowed() + queue.size(), now);
         }
     }
 
-    public void timedOut(long now) {
+    /** A borrower is about to be refused. There is no telling how many more would come. */
+    public void queueIsFull(long now) {
+        if (controller != null) {
+            liftFor(controller, Integer.MAX_VALUE, now);
+        }
+    }
+
+    private void liftFor(Controller controller, int demand, long now) {
+        boolean cannotConnect = backoff.failure() != null || calls.anyStartedBy(CREATE, now - server.slowCreateAfter());
+        if (ceiling.isReached() || !cannotConnect) {
+            controller.late(demand, now);
+        }
+    }
+
+    /** A borrower was turned away, at its deadline or by a full queue. */
+    public void turnedAway(long now) {
         if (controller != null && ceiling.isReached()) {
-            controller.timedOut(now);
+            controller.turnedAway(now);
         }
     }
 }

@@ -3,9 +3,9 @@ package io.cpool.internal.sizing;
 /**
  * The work that a pool did over some intervals between samples.
  *
- * @param busy the time of all connections in use, added up
+ * @param busy the time of all working connections, added up
  * @param waited for how much of the time somebody waited
- * @param peak the most connections in use
+ * @param peak the most connections that worked at once
  */
 record Tally(long time, double busy, long returns, long waited, int peak) {
     static final Tally EMPTY = new Tally(0, 0, 0, 0, 0);
@@ -14,10 +14,10 @@ record Tally(long time, double busy, long returns, long waited, int peak) {
         long time = after.now() - before.now();
         return new Tally(
                 time,
-                time * (before.inUse() + after.inUse()) / 2.0,
+                time * (before.working() + after.working()) / 2.0,
                 after.returns() - before.returns(),
                 after.waitedFor() ? time : 0,
-                after.inUse());
+                after.working());
     }
 
     Tally plus(Tally other) {
@@ -27,6 +27,14 @@ record Tally(long time, double busy, long returns, long waited, int peak) {
                 returns + other.returns,
                 waited + other.waited,
                 Math.max(peak, other.peak));
+    }
+
+    double meanWorking() {
+        return busy / time;
+    }
+
+    boolean isMostlyQueued() {
+        return 2 * waited > time;
     }
 
     /** Whether it says anything about the length of a borrow. */

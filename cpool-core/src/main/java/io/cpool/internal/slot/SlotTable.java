@@ -144,9 +144,14 @@ public final class SlotTable<T> {
     }
 
     public int countBorrowed() {
+        return countLentBefore(Long.MAX_VALUE);
+    }
+
+    /** Counts the borrows that are under way and began before this time. */
+    public int countLentBefore(long time) {
         int borrowed = 0;
         for (Slot<T> slot : slots) {
-            if (slot != null && Slot.isBorrowed(slot.word())) {
+            if (slot != null && Slot.isBorrowed(slot.word()) && slot.touchedAt() < time) {
                 borrowed++;
             }
         }

@@ -5,7 +5,9 @@ import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static io.cpool.fixture.Threads.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.LimitReason;
 import io.cpool.PoolStats;
+import io.cpool.Sizing;
 import io.cpool.WhenUnavailable;
 import java.time.Duration;
 import java.util.Collections;
@@ -42,6 +44,22 @@ class SharedTotalTest extends KeyedFixture {
         borrow("d");
 
         assertThat(servers.openKeys()).containsExactly("a", "d", "d");
+    }
+
+    @Test
+    void eachKeyHasAWorkingLimitAndItsReserveMakesRoomForOthers() {
+        build(perKey(20).sizing(Sizing.ADAPTIVE), 11);
+        List<Borrower> held = Stream.generate(() -> borrow("a")).limit(10).toList();
+        Borrower extra = borrower("a");
+        advance(ms(200));
+        assertThat(pool.stats("a").limitReason()).isEqualTo(LimitReason.STALLED);
+        extra.release();
+        advance(ms(1_000));
+
+        assertThat(borrower("a").waits()).isTrue();
+        assertThat(pool.stats("a")).extracting("limit", "idle").containsExactly(10, 1);
+        borrow("b");
+        assertThat(held).allMatch(Borrower::holds);
     }
 
     @Test

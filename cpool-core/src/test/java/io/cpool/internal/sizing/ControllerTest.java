@@ -1,5 +1,6 @@
 package io.cpool.internal.sizing;
 
+import static io.cpool.internal.concurrent.Clock.MILLISECOND;
 import static io.cpool.internal.concurrent.Clock.SECOND;
 import static io.cpool.internal.sizing.Simulation.CEILING;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -91,6 +92,20 @@ class ControllerTest {
     }
 
     @Test
+    void itLearnsFromAJobThatRunsOnTheMinute() {
+        var server = new Simulation(1, Load.SLOW_CALLS);
+        Instance pool = server.add(0);
+        for (int minute = 0; minute < 30; minute++) {
+            pool.clients = 200;
+            server.run(0.5);
+            pool.clients = 0;
+            server.run(0.5);
+            server.skip(59);
+        }
+        assertThat(pool.limit()).isEqualTo(CEILING);
+    }
+
+    @Test
     void itSaysWhyItMoved() {
         var server = new Simulation(1, Load.SLOW_CALLS);
         Instance pool = server.add(200);
@@ -169,7 +184,7 @@ class ControllerTest {
         var server = new Simulation(1, Load.SIXTEEN_CORES);
         List<Instance> pools = four(server, 200, 0);
         for (int i = 0; i < pools.size(); i++) {
-            pools.get(i).clockError = i * SECOND / 4;
+            pools.get(i).clockError = i * 275 * MILLISECOND;
         }
         server.run(60);
         assertThat(pools).anyMatch(pool -> pool.highestLimit == CEILING);
@@ -191,6 +206,23 @@ class ControllerTest {
                         .isGreaterThan(0.8);
                 server.run(3);
             }
+        });
+    }
+
+    @Test
+    void borrowsThatTimeOutInAPauseTeachItNothing() {
+        forEachSeed(Load.HOT_ROWS, server -> {
+            Instance pool = server.add(200);
+            server.run(20);
+            server.paused = true;
+            server.run(0.025);
+            pool.controller.late(200, server.now());
+            server.run(0.025);
+            pool.controller.turnedAway(server.now());
+            server.run(1);
+            server.paused = false;
+            server.run(1);
+            assertThat(pool.limit()).isLessThan(8);
         });
     }
 

@@ -85,13 +85,13 @@ final class Simulation {
             if (timeoutMillis > 0 && waitMillis >= timeoutMillis / 2.0) {
                 controller.late(clients, now);
                 if (waitMillis >= timeoutMillis && inUse >= controller.allowed()) {
-                    controller.timedOut(now);
+                    controller.turnedAway(now);
                 }
             }
             if ((now + clockError) % Sample.INTERVAL == 0) {
                 boolean heldBack = waitedFor && inUse >= controller.allowed();
                 controller.observe(
-                        new Sample(now, now + clockError, returns, inUse, waitedFor, heldBack, connectedAt != 0));
+                        new Sample(now, now + clockError, returns, inUse, 0, waitedFor, heldBack, connectedAt != 0));
                 highestLimit = Math.max(highestLimit, controller.limit());
             }
         }
