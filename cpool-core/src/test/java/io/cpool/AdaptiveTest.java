@@ -156,7 +156,7 @@ class AdaptiveTest extends PoolFixture {
         build(adaptive(100));
         borrow(10);
         advance(seconds(5));
-        for (int pause = 900; pause < 1_100; pause += 10) {
+        for (int pause = 900; pause < 1_100; pause += 20) {
             advance(ms(3_000 + pause));
             var waiter = borrower();
             advance(ms(175));

@@ -12,9 +12,6 @@ import io.cpool.LimitReason;
 final class Search {
     static final double RUNG = 1.4;
 
-    /** Connections that are worth less than this are not worth having: a rung must bring 5%. */
-    private static final double WORTH_HAVING = 0.15;
-
     private static final double CLEARLY_GOOD = 0.7;
     private static final double CLEARLY_BAD = -0.3;
     private static final double ENOUGH_EVIDENCE = 0.35;
@@ -168,10 +165,10 @@ final class Search {
         }
         // Unless borrowers queued, the smaller size held nobody back, and the holds differ by chance.
         double worth = below.isMostlyQueued() ? Round.worth(below, atSize) : 1;
-        if (worth <= (atSize.isMostlyQueued() ? CLEARLY_GOOD : WORTH_HAVING)) {
+        if (worth <= (atSize.isMostlyQueued() ? CLEARLY_GOOD : price(below))) {
             fewerEvery = 1;
         }
-        forFewer = Math.max(0, forFewer + Round.weight(below, atSize) * (WORTH_HAVING - worth));
+        forFewer = Math.max(0, forFewer + Round.weight(below, atSize) * (price(below) - worth));
         if (forFewer < ENOUGH_EVIDENCE) {
             return false;
         }
@@ -186,7 +183,7 @@ final class Search {
             return false;
         }
         double worth = Round.worth(atSize, above);
-        forMore = Math.max(0, forMore + Round.weight(atSize, above) * (worth - WORTH_HAVING));
+        forMore = Math.max(0, forMore + Round.weight(atSize, above) * (worth - price(atSize)));
         if (forMore < ENOUGH_EVIDENCE) {
             return false;
         }
@@ -197,6 +194,11 @@ final class Search {
         }
         moveTo(larger, LimitReason.MORE_THROUGHPUT);
         return true;
+    }
+
+    /** What the next rung must be worth: 5% more work, but less for the first few connections, which cost little. */
+    private static double price(Tally lower) {
+        return 0.15 * Math.max(0, Math.min(1, (lower.peak() - 2) / 4.0));
     }
 
     private int above(int connections) {

@@ -47,7 +47,8 @@ public final class Sizer {
     private int allowed;
     private long movedAt;
     private long returns;
-    private long returnedAt;
+    private boolean flowing;
+    private long activeAt;
     private volatile long createTime;
 
     public Sizer(
@@ -100,11 +101,11 @@ public final class Sizer {
             allowed = controller.allowed();
             movedAt = now;
         }
-        // A silent connection takes no place. Until one answers there is no limit, so the pool heals as a fixed one
+        // A silent connection takes no place. If all is silent there is no limit, so the pool heals as a fixed one
         // does.
         int silent = calls.countOlder(PROBE, server.slowProbeAfter(), now, alarm);
-        reserve.limitTo(
-                silent > 0 && server.isInDoubt() ? ceiling.maximum() : Math.min(ceiling.maximum(), allowed + silent));
+        boolean outage = silent > 0 && server.isInDoubt() && !flowing;
+        reserve.limitTo(outage ? ceiling.maximum() : Math.min(ceiling.maximum(), allowed + silent));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -131,19 +132,18 @@ public final class Sizer {
         int inUse = waitedFor && borrowed > 0 ? Math.max(borrowed, Math.min(allowed, atWork)) : borrowed;
         boolean heldBack = waitedFor && borrowed >= allowed;
         long returnsNow = table.returnsSoFar();
-        if (returnsNow != returns || waitedFor) {
-            returns = returnsNow;
-            returnedAt = now;
-        }
+        flowing = returnsNow != returns;
+        returns = returnsNow;
+        activeAt = flowing || waitedFor ? now : activeAt;
         long commonTime = clock.commonTime();
         boolean filling = calls.anyStartedBy(CREATE, movedAt + Sample.INTERVAL);
         int keptLong = table.countLentBefore(now - controller.round());
         controller.observe(new Sample(now, commonTime, returns, inUse, keptLong, waitedFor, heldBack, filling));
         createTime = server.createTime();
 
-        resting = !waitedFor && (inUse <= 1 || now - returnedAt >= REST) && controller.tryToRest();
+        resting = !waitedFor && (inUse <= 1 || now - activeAt >= REST) && controller.tryToRest();
         nextSample = now + (resting ? REST : Sample.INTERVAL - Math.floorMod(commonTime, Sample.INTERVAL));
-        unused = resting && now - returnedAt >= REST;
+        unused = resting && now - activeAt >= REST;
     }
 
     /** When a waiter should next report that it is {@linkplain #late late}, at the latest its deadline. Needs no lock. */
@@ -152,8 +152,7 @@ public final class Sizer {
         if (!state.limits().adaptive) {
             return deadline;
         }
-        // Half-way, or earlier to leave time for a connect. In an outage that does nothing, so it comes a few times
-        // more.
+        // Half-way, or earlier to leave time for a connect. That does nothing in an outage, so it is repeated.
         long left = deadline - now;
         long patience = Math.max(left / 2 - createTime, left / 4);
         return Math.min(deadline, now + 1 + Math.max(patience, (now - waiter.since()) / 8));
