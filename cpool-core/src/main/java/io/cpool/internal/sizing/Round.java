@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** What one size and its two neighbours got done. The size comes twice, to show whether the load held still. */
 final class Round {
+    /** The factor between a size and its neighbours. */
+    static final double RUNG = 1.4;
+
     static final int FIRST = 0;
     static final int MORE = 1;
     static final int SECOND = 2;
@@ -52,16 +55,15 @@ final class Round {
      */
     static double worth(Tally fewer, Tally more) {
         double worth = 1 - Math.log(more.hold() / fewer.hold()) / spread(fewer, more);
-        return Math.max(-1, Math.min(1, worth));
+        return Math.max(-1.5, Math.min(1.5, worth));
     }
 
-    /** From 0 to 1. Few borrows, or sizes that hardly differed, say little. */
-    static double weight(Tally fewer, Tally more) {
-        double borrows = Math.sqrt(Math.min(fewer.returns(), more.returns()) / 100.0);
-        return Math.min(1, borrows * spread(fewer, more) / Math.log(Search.RUNG));
+    /** What the standard deviation of {@link #worth} would be if the size's two steps always differed as they did here. */
+    double noise() {
+        return 1.1 * Math.abs(Math.log(steps[FIRST].hold() / steps[SECOND].hold())) / Math.log(RUNG);
     }
 
-    private static double spread(Tally fewer, Tally more) {
+    static double spread(Tally fewer, Tally more) {
         return Math.log((double) more.peak() / fewer.peak());
     }
 }

@@ -10,11 +10,10 @@ import io.cpool.LimitReason;
  * what the server gains. Out of step, each would see what it can take from the others, and all would grow for ever.
  */
 final class Search {
-    static final double RUNG = 1.4;
 
     private static final double CLEARLY_GOOD = 0.7;
     private static final double CLEARLY_BAD = -0.3;
-    private static final double ENOUGH_EVIDENCE = 0.35;
+
     private static final int MOST_RUNGS = 3;
 
     /** A load that is light, or comes and goes, needs several rounds to show itself in every step. */
@@ -22,10 +21,17 @@ final class Search {
 
     private static final int STALE_AFTER_ROUNDS = 600;
 
+    /** Every pool with a queue tries fewer connections in one round of so many. */
+    private static final int TOGETHER = 4;
+
+    /** The same for a pool with none. */
+    private static final int SELDOM = 32;
+
     /** With no queue, fewer connections than this are not worth a trial. */
     private static final int FEWEST_TO_CROWD = 4;
 
     private final Pace pace;
+    private final Evidence evidence = new Evidence();
     private int lowest = 1;
     private int highest = Integer.MAX_VALUE;
     private int size;
@@ -37,13 +43,10 @@ final class Search {
     private int step;
     private int fewer;
 
-    private double forMore;
-    private double forFewer;
-
     /** Clear verdicts in a row: positive for more connections, negative for fewer. */
     private int streak;
 
-    /** Fewer connections are tried in one round of so many. It doubles each time that they prove too few. */
+    /** Fewer connections are tried in one round of so many. It goes up when they prove too few. */
     private int fewerEvery = 1;
 
     /** The hold at this size when they were last tried. */
@@ -83,8 +86,7 @@ final class Search {
         if (newSize != size) {
             size = newSize;
             reason = why;
-            forMore = 0;
-            forFewer = 0;
+            evidence.clear();
             fewerEvery = 1;
             startAfresh();
         }
@@ -137,11 +139,15 @@ final class Search {
             fewerEvery = 1;
         }
         boolean busy = queued ? peak > 1 : atSize.meanWorking() >= Math.max(FEWEST_TO_CROWD, 0.75 * peak);
-        if (!busy || number % (streak > 0 ? 4 : Math.min(fewerEvery, queued ? 4 : 32)) != 0) {
+        if (!busy || number % (streak > 0 ? TOGETHER : Math.min(fewerEvery, queued ? TOGETHER : SELDOM)) != 0) {
             return size;
         }
         knownHold = atSize.hold();
-        fewerEvery = Math.min(32, 2 * fewerEvery);
+        if (!queued) {
+            fewerEvery = Math.min(SELDOM, 2 * fewerEvery);
+        } else if (number % TOGETHER == 0) { // Alone, a pool would only find that others take what it leaves.
+            fewerEvery = TOGETHER;
+        }
         return Math.max(lowest, keptLong + below(peak));
     }
 
@@ -153,23 +159,25 @@ final class Search {
     }
 
     private void judge() {
-        if (round.isSteady() && !shrink(round.atSize()) && !grow(round.atSize())) {
-            streak = 0;
+        if (round.isSteady()) {
+            evidence.takeNoiseOf(round);
+            if (!shrink(round.atSize()) && !grow(round.atSize())) {
+                streak = 0;
+            }
         }
     }
 
     private boolean shrink(Tally atSize) {
         Tally below = round.of(Round.FEWER);
-        if (fewer == size || !round.has(Round.FEWER) || below.peak() >= atSize.peak()) {
+        // Unless borrowers queued, the smaller size held nobody back, and the holds differ by chance.
+        if (fewer == size || !round.has(Round.FEWER) || !below.isMostlyQueued() || below.peak() >= atSize.peak()) {
             return false;
         }
-        // Unless borrowers queued, the smaller size held nobody back, and the holds differ by chance.
-        double worth = below.isMostlyQueued() ? Round.worth(below, atSize) : 1;
-        if (worth <= (atSize.isMostlyQueued() ? CLEARLY_GOOD : price(below))) {
+        double worth = Round.worth(below, atSize);
+        if (worth < (atSize.isMostlyQueued() ? CLEARLY_GOOD : CLEARLY_GOOD / 2)) {
             fewerEvery = 1;
         }
-        forFewer = Math.max(0, forFewer + Round.weight(below, atSize) * (price(below) - worth));
-        if (forFewer < ENOUGH_EVIDENCE) {
+        if (!evidence.weighFewer(below, atSize, streak < 0)) {
             return false;
         }
         streak = worth < CLEARLY_BAD ? Math.min(0, streak) - 1 : 0;
@@ -182,12 +190,10 @@ final class Search {
         if (atSize.waited() == 0 || !round.has(Round.MORE) || above.peak() <= atSize.peak()) {
             return false;
         }
-        double worth = Round.worth(atSize, above);
-        forMore = Math.max(0, forMore + Round.weight(atSize, above) * (worth - price(atSize)));
-        if (forMore < ENOUGH_EVIDENCE) {
+        if (!evidence.weighMore(atSize, above, streak > 0)) {
             return false;
         }
-        streak = worth > CLEARLY_GOOD ? Math.max(0, streak) + 1 : 0;
+        streak = Round.worth(atSize, above) > CLEARLY_GOOD ? Math.max(0, streak) + 1 : 0;
         int larger = above(size);
         for (int rungs = 1; rungs < Math.min(streak + 1, MOST_RUNGS); rungs++) {
             larger = above(larger);
@@ -196,17 +202,12 @@ final class Search {
         return true;
     }
 
-    /** What the next rung must be worth: 5% more work, but less for the first few connections, which cost little. */
-    private static double price(Tally lower) {
-        return 0.15 * Math.max(0, Math.min(1, (lower.peak() - 2) / 4.0));
-    }
-
     private int above(int connections) {
-        int next = Math.max(connections + 1, (int) Math.round(connections * RUNG));
+        int next = Math.max(connections + 1, (int) Math.round(connections * Round.RUNG));
         return next * 1.15 > highest ? highest : next; // a sliver of a last rung could not be judged
     }
 
     private static int below(int connections) {
-        return Math.min(connections - 1, (int) Math.round(connections / RUNG));
+        return Math.min(connections - 1, (int) Math.round(connections / Round.RUNG));
     }
 }

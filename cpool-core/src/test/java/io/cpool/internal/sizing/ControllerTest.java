@@ -157,6 +157,7 @@ class ControllerTest {
     @EnumSource(names = {"HOT_ROWS", "TWO_CORES", "SIXTEEN_CORES", "MIX"})
     void fourInstancesShareAServerWithoutARace(Load load) {
         forEachSeed(load, server -> {
+            server.unevenness = 0.2;
             List<Instance> pools = four(server, 200, server.random.nextBoolean() ? 0 : 7.3);
             server.run(30);
             pools.forEach(pool -> pool.highestLimit = 0);

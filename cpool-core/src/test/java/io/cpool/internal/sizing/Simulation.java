@@ -19,6 +19,9 @@ final class Simulation {
     /** How far the server's speed wanders, over about 200 ms. */
     double noise = 0.08;
 
+    /** The same for each instance's share of the server. A real scheduler makes it about 0.2. */
+    double unevenness;
+
     /** The server answers nobody, and still takes connections. */
     boolean paused;
 
@@ -52,6 +55,7 @@ final class Simulation {
         long waitedMillis;
         int highestLimit;
         private long connectedAt;
+        private double luck;
 
         private void takeConnections() {
             clients += count(arrivals / 1_000);
@@ -72,7 +76,8 @@ final class Simulation {
         }
 
         private void work(double perConnection) {
-            int done = count(inFlight() * perConnection / 1_000);
+            luck = wandered(luck, unevenness);
+            int done = count(inFlight() * perConnection * Math.exp(luck) / 1_000);
             done = arrivals > 0 ? Math.min(done, clients) : done;
             returns += done;
             stalledMillis += inFlight() == 0 ? 1 : 0;
@@ -118,7 +123,7 @@ final class Simulation {
         long before = returns();
         for (long end = now + (long) (seconds * SECOND); now < end; ) {
             now += MILLISECOND;
-            wander = 0.995 * wander + 0.1 * noise * random.nextGaussian();
+            wander = wandered(wander, noise);
             int inFlight = 0;
             for (Instance instance : instances) {
                 inFlight += instance.inFlight();
@@ -144,6 +149,10 @@ final class Simulation {
 
     private long returns() {
         return instances.stream().mapToLong(instance -> instance.returns).sum();
+    }
+
+    private double wandered(double value, double deviation) {
+        return 0.995 * value + 0.1 * deviation * random.nextGaussian();
     }
 
     /** A Poisson count. */
