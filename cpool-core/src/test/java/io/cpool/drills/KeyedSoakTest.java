@@ -11,6 +11,7 @@ import io.cpool.PoolEntry;
 import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
+import io.cpool.Sizing;
 import io.cpool.WhenUnavailable;
 import io.cpool.testing.FaultProxy;
 import io.cpool.testing.TestServer;
@@ -101,6 +102,7 @@ class KeyedSoakTest {
 
     private PoolPolicy randomPolicy() {
         return PoolPolicy.builder()
+                .sizing(random.nextBoolean() ? Sizing.ADAPTIVE : Sizing.FIXED)
                 .maximumPoolSize(1 + random.nextInt(4))
                 .minimumIdle(random.nextInt(2))
                 .connectionTimeout(ofMillis(50 + random.nextInt(500)))

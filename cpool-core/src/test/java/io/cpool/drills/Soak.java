@@ -13,6 +13,7 @@ import io.cpool.PoolEntry;
 import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
+import io.cpool.Sizing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -109,6 +110,7 @@ final class Soak implements AutoCloseable {
     private PoolPolicy.Builder randomPolicy() {
         int size = 1 + random.nextInt(10);
         return PoolPolicy.builder()
+                .sizing(random.nextBoolean() ? Sizing.ADAPTIVE : Sizing.FIXED)
                 .maximumPoolSize(size)
                 .minimumIdle(random.nextInt(size + 1))
                 .connectionTimeout(ofMillis(50 + random.nextInt(500)))
