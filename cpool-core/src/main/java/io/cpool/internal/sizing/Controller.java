@@ -5,50 +5,49 @@ import io.cpool.internal.concurrent.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets the working limit from samples of a pool: the size that the {@link Search} has found, unless a {@link Rescue} lifts
+ * Sets the working limit from samples of a pool: the size that the {@link Search} has found, unless a {@link Lift} raises
  * it. It has no thread, lock or clock of its own.
  */
 final class Controller {
     private static final long SHORTEST_STALL = 100 * Clock.MILLISECOND;
 
+    /** With returns further apart than this, the search alone would keep borrowers waiting for too long. */
+    private static final long SPARSE = 8 * Clock.MILLISECOND;
+
     private final Pace pace = new Pace();
+    private final Usual usual = new Usual();
     private final Search search;
-    private final Rescue rescue;
+    private final Lift lift;
     private int highest;
-    private long longestStall;
 
     private @Nullable Sample previous;
     private long movingAt;
     private long heldBackSince;
     private long unsettledAt;
 
-    /** Borrowers are turned away at the ceiling too, so until this time it is no cure for those who are late. */
-    private long overloadedUntil;
-
     Controller(int size) {
         search = new Search(size, pace);
-        rescue = new Rescue(search, pace);
+        lift = new Lift(search, pace, usual);
     }
 
-    void configure(int lowest, int highest, long timeout) {
+    void keepWithin(int lowest, int highest) {
         this.highest = highest;
-        longestStall = timeout / 8;
         search.keepWithin(lowest, highest);
-        rescue.keepBelow(highest);
+        lift.keepBelow(highest);
     }
 
     /** The limit as users see it, without the trials. */
     int limit() {
-        return Math.max(rescue.size(), search.size());
+        return Math.max(lift.size(), search.size());
     }
 
     LimitReason reason() {
-        return rescue.size() > search.size() ? rescue.reason() : search.reason();
+        return lift.size() > search.size() ? lift.reason() : search.reason();
     }
 
     /** How many connections may be lent now. */
     int allowed() {
-        return rescue.isOn() ? limit() : search.trial();
+        return lift.isOn() ? limit() : search.trial();
     }
 
     long round() {
@@ -63,23 +62,23 @@ final class Controller {
         if (before == null || now - before.now() > Sample.INTERVAL + SHORTEST_STALL) {
             // The pool was at rest, or this very process was paused.
             movingAt = now;
+            heldBackSince = now;
             unsettledAt = now;
         } else {
             measure(before, sample, allowed);
+            liftIfNeeded(sample, allowed);
         }
-        rescue.endIfDue(now, now < overloadedUntil);
-        if (!rescue.isOn()) {
-            search.advanceTo(sample.commonTime(), sample.keptLong(), !rescue.isCautious(now));
+        lift.endIfDue(sample);
+        if (!lift.isOn()) {
+            int size = search.size();
+            search.advanceTo(sample.commonTime(), sample.keptLong(), !lift.isCautious(now));
+            if (search.size() < size) {
+                usual.serverIsFull();
+            }
         }
         if (allowed() != allowed) {
             unsettledAt = now;
         }
-    }
-
-    /** Ends the trial, if samples may stop coming. Returns whether they may. */
-    boolean tryToRest() {
-        search.interrupt();
-        return !rescue.isOn();
     }
 
     private void measure(Sample before, Sample sample, int allowed) {
@@ -90,47 +89,97 @@ final class Controller {
         } else {
             pace.add(work, sample.commonTime());
         }
-        if (sample.filling()) {
-            rescue.prolong(now);
-        }
-        if (!sample.heldBack()) {
-            heldBackSince = now;
-        }
         if (work.returns() > 0 || !before.waitedFor() || !sample.waitedFor()) {
             movingAt = now;
         }
-        if (now - movingAt > Math.min(longestStall, Math.max(SHORTEST_STALL, 4 * pace.hold()))) {
-            stalled(sample, allowed);
-        } else if (before.now() > unsettledAt + pace.hold() && !rescue.isOn()) {
-            search.add(work); // The borrows that end now began a hold ago, at this same size.
+        if (now - movingAt > usualSilence()) {
+            if (search.trial() < search.size()) {
+                lift.beCautious(now);
+            }
+            unsettledAt = now;
+            search.startAfresh();
+            usual.interrupt();
+            lift.restart(now);
+        } else if (sample.filling()) {
+            lift.restart(now);
+        } else if (before.now() > unsettledAt + pace.hold()) { // The borrows that end now began at this same size.
+            if (lift.isOn()) {
+                lift.add(work);
+            } else {
+                search.add(work);
+                usual.add(work, now);
+            }
         }
     }
 
-    private void stalled(Sample sample, int allowed) {
+    private long usualSilence() {
+        return Math.max(SHORTEST_STALL, 4 * pace.hold());
+    }
+
+    private void liftIfNeeded(Sample sample, int allowed) {
         long now = sample.now();
-        // If the pool cannot use the limit that it has, as in an outage, a higher one would not help.
-        if (now - heldBackSince > Math.min(longestStall, SHORTEST_STALL - Sample.INTERVAL)) {
+        if (!sample.heldBack()) { // If the pool cannot use the limit that it has, a higher one would not help.
             heldBackSince = now;
-            rescue.liftTo(Math.min(highest, 2 * allowed), LimitReason.STALLED, now);
+            return;
         }
-        rescue.prolong(now);
-        search.startAfresh();
-        unsettledAt = now;
-        overloadedUntil = 0;
+        long silence = now - movingAt;
+        long heldBack = now - heldBackSince;
+        // The last in the queue waits for so many borrows, one after another.
+        double turns = (double) sample.waiting() / allowed;
+        int demand = sample.inUse() + sample.waiting();
+        if (turns * Math.min(silence, heldBack) > sample.patience()) {
+            late(demand, demand, now); // A borrow takes at least that long, and there is no telling how much longer.
+        } else if (turns * pace.hold() > sample.patience() / 2.0) {
+            late(demand, Math.min(demand, 2 * allowed), now);
+        }
+        boolean stalled = silence > Math.min(usualSilence(), Math.max(SHORTEST_STALL, sample.patience() / 8));
+        if (heldBack >= SHORTEST_STALL && stalled) {
+            heldBackSince = now;
+            raise(2 * allowed, LimitReason.STALLED, now);
+        } else if (heldBack > usual.hold() && isTimeToLeap(now)) {
+            raise(3 * search.size(), LimitReason.MORE_THROUGHPUT, now);
+        }
+    }
+
+    /** A leap is a lift to three times the size that nobody is late for yet. */
+    private boolean isTimeToLeap(long now) {
+        int size = search.size();
+        boolean free = !lift.isOn() && size <= allowed() && size < highest;
+        return free && usual.hold() > size * (double) SPARSE && usual.serverMayHaveRoom(now);
     }
 
     /** A borrower is running out of time. This many connections would serve all who wait. */
     void late(int demand, long now) {
-        if (now < overloadedUntil && demand > highest && !search.isClimbing()) {
-            overloadedUntil = now + 2 * pace.round();
-        } else if (demand > allowed()) {
-            rescue.liftTo(Math.min(highest, demand), LimitReason.DEADLINE, now);
+        late(demand, demand, now);
+    }
+
+    private void late(int demand, int enough, long now) {
+        if (demand > allowed() && (search.isClimbing() || !usual.liftIsFutile(demand <= highest, now))) {
+            raise(enough, LimitReason.DEADLINE, now);
         }
     }
 
     void turnedAway(long now) {
-        if (allowed() == highest && now - movingAt < SHORTEST_STALL) {
-            overloadedUntil = now + 2 * pace.round();
+        if (search.size() == highest && allowed() == highest && now - movingAt < SHORTEST_STALL) {
+            usual.overloaded(now);
         }
+    }
+
+    private void raise(int size, LimitReason why, long now) {
+        // At the ceiling there is nothing to lift, and the search must be free to come down.
+        if (lift.isOn() || allowed() < highest || search.size() < highest) {
+            unsettledAt = allowed() < Math.min(highest, size) ? now : unsettledAt;
+            lift.raiseTo(Math.min(highest, size), why, now);
+        }
+    }
+
+    boolean isLifted() {
+        return lift.isOn();
+    }
+
+    /** Ends the trial, if samples may stop coming. Returns whether they may. */
+    boolean tryToRest(long now) {
+        search.interrupt();
+        return !lift.lingers(now);
     }
 }

@@ -31,6 +31,11 @@ final class Evidence {
         return forFewer >= needed(expected);
     }
 
+    /** Whether one round that found this worth can be believed by itself. */
+    boolean standsOut(double worth) {
+        return Math.abs(worth) > 1.5 * noise;
+    }
+
     void clear() {
         forMore = 0;
         forFewer = 0;

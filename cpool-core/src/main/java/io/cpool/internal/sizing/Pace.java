@@ -5,7 +5,7 @@ import io.cpool.internal.concurrent.Clock;
 /** How long a borrow has lately taken, and so how long a size must be tried before it shows its effect. */
 final class Pace {
     /** No round number, or a job that runs on the second or the minute would always meet the same steps. */
-    private static final long SHORTEST_STEP = 275 * Clock.MILLISECOND;
+    static final long SHORTEST_STEP = 275 * Clock.MILLISECOND;
 
     private static final long LONGEST_STEP = 64 * SHORTEST_STEP;
     private static final int HOLDS_IN_A_STEP = 3;

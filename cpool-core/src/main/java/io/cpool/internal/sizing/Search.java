@@ -193,7 +193,8 @@ final class Search {
         if (!evidence.weighMore(atSize, above, streak > 0)) {
             return false;
         }
-        streak = Round.worth(atSize, above) > CLEARLY_GOOD ? Math.max(0, streak) + 1 : 0;
+        double worth = Round.worth(atSize, above);
+        streak = worth > CLEARLY_GOOD && evidence.standsOut(worth) ? Math.max(0, streak) + 1 : 0;
         int larger = above(size);
         for (int rungs = 1; rungs < Math.min(streak + 1, MOST_RUNGS); rungs++) {
             larger = above(larger);

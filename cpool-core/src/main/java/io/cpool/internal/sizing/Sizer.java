@@ -121,11 +121,12 @@ public final class Sizer {
         } else if (controller == null) {
             controller = new Controller(Math.max(FIRST_SIZE, table.size()));
         }
-        controller.configure(Math.max(1, limits.minimumIdle), ceiling.maximum(), limits.connectionTimeout);
+        controller.keepWithin(Math.max(1, limits.minimumIdle), ceiling.maximum());
     }
 
     private void sample(Controller controller, long now) {
-        boolean waitedFor = !queue.isEmpty();
+        Waiter<?> first = queue.first();
+        boolean waitedFor = first != null;
         // While borrowers wait, a connection that is passing from one to the next, or being replaced, is at work too.
         int borrowed = table.countBorrowed();
         int atWork = ceiling.inService() - calls.count(PROBE) + calls.count(CREATE);
@@ -138,12 +139,14 @@ public final class Sizer {
         long commonTime = clock.commonTime();
         boolean filling = calls.anyStartedBy(CREATE, movedAt + Sample.INTERVAL);
         int keptLong = table.countLentBefore(now - controller.round());
-        controller.observe(new Sample(now, commonTime, returns, inUse, keptLong, waitedFor, heldBack, filling));
         createTime = server.createTime();
+        long patience = first == null ? Clock.NEVER : first.deadline() - first.since() - 2 * createTime;
+        controller.observe(
+                new Sample(now, commonTime, returns, inUse, keptLong, queue.size(), patience, heldBack, filling));
 
-        resting = !waitedFor && (inUse <= 1 || now - activeAt >= REST) && controller.tryToRest();
+        resting = !waitedFor && (inUse <= 1 || now - activeAt >= REST) && controller.tryToRest(now);
         nextSample = now + (resting ? REST : Sample.INTERVAL - Math.floorMod(commonTime, Sample.INTERVAL));
-        unused = resting && now - activeAt >= REST;
+        unused = resting && now - activeAt >= REST && !controller.isLifted();
     }
 
     /** When a waiter should next report that it is {@linkplain #late late}, at the latest its deadline. Needs no lock. */

@@ -42,6 +42,10 @@ record Tally(long time, double busy, long returns, long waited, int peak) {
         return returns >= 16;
     }
 
+    boolean isPlenty() {
+        return returns >= 32;
+    }
+
     /** The mean length of a borrow, by Little's law, which spares each borrow a clock read. */
     double hold() {
         return Math.max(1, busy / Math.max(1, returns));

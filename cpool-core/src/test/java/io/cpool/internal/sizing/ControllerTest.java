@@ -1,18 +1,19 @@
 package io.cpool.internal.sizing;
 
 import static io.cpool.internal.concurrent.Clock.MILLISECOND;
-import static io.cpool.internal.concurrent.Clock.SECOND;
 import static io.cpool.internal.sizing.Simulation.CEILING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.LimitReason;
 import io.cpool.internal.sizing.Simulation.Instance;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.EnumSource.Mode;
 
 /** Properties of the controller on simulated servers. Each holds for every seed. */
 class ControllerTest {
@@ -41,7 +42,7 @@ class ControllerTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = Mode.EXCLUDE, names = "LONG_CALLS")
     void findsTheBestSizeWithinTwentySecondsAndKeepsIt(Load load) {
         forEachSeed(load, server -> {
             server.add(200);
@@ -52,11 +53,11 @@ class ControllerTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = Mode.EXCLUDE, names = "LONG_CALLS")
     void followsAChangeToAnyOtherLoad(Load from) {
         forEachSeed(from, server -> {
             server.add(server.random.nextBoolean() ? 200 : 50); // 50 need not queue at all
-            for (Load to : Load.values()) {
+            for (Load to : EnumSet.complementOf(EnumSet.of(Load.LONG_CALLS))) {
                 server.load = from;
                 server.run(20);
                 server.load = to;
@@ -67,13 +68,24 @@ class ControllerTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = Mode.EXCLUDE, names = "LONG_CALLS")
     void heavyNoiseDoesNotLeadItAstray(Load load) {
         forEachSeed(load, server -> {
             server.noise = 0.2;
             server.add(200);
             server.run(20);
             assertThat(server.shareOfBest(60)).isGreaterThan(TARGET);
+        });
+    }
+
+    @Test
+    void itLeapsWhereBorrowsAreTooLongForTheSearch() {
+        forEachSeed(Load.HOT_ROWS, server -> {
+            server.add(200);
+            server.run(20);
+            server.load = Load.LONG_CALLS;
+            server.run(40);
+            assertThat(server.shareOfBest(30)).isGreaterThan(TARGET);
         });
     }
 
@@ -122,7 +134,7 @@ class ControllerTest {
     void itsTrialsStayWithinTheBounds(Load load) {
         var server = new Simulation(1, load);
         Instance pool = server.add(200);
-        pool.controller.configure(12, 30, 15 * SECOND);
+        pool.controller.keepWithin(12, 30);
         for (int i = 0; i < 400; i++) {
             assertThat(pool.controller.allowed()).isBetween(12, 30);
             server.run(0.05);
@@ -162,7 +174,10 @@ class ControllerTest {
             server.run(30);
             pools.forEach(pool -> pool.highestLimit = 0);
             assertThat(server.shareOfBest(60)).isGreaterThan(TARGET);
-            assertThat(pools).allMatch(pool -> pool.highestLimit < CEILING / 2);
+            assertThat(pools).allSatisfy(pool -> assertThat(pool.highestLimit).isLessThan(CEILING));
+            assertThat(pools.stream().mapToInt(Instance::limit).sum())
+                    .as("all four limits")
+                    .isLessThan(CEILING);
             assertThat(pools).allMatch(pool -> pool.returns > pools.get(0).returns / 20, "none is squeezed out");
         });
     }
@@ -231,7 +246,7 @@ class ControllerTest {
     void anIdleHourOrAFrozenProcessTeachesItNothing() {
         forEachSeed(Load.SLOW_CALLS, server -> {
             Instance pool = server.add(200);
-            pool.controller.configure(1, 40, 15 * SECOND);
+            pool.controller.keepWithin(1, 40);
             server.run(20);
             pool.clients = 0;
             server.run(60);
@@ -287,6 +302,48 @@ class ControllerTest {
         assertThat(pool.controller.reason()).isEqualTo(LimitReason.DEADLINE);
         server.run(1);
         assertThat(pool.limit()).isLessThan(8);
+    }
+
+    @Test
+    void aQueueThatCannotBeServedInTimeLiftsTheLimitBeforeAnybodyIsLate() {
+        var server = new Simulation(1, Load.LONG_CALLS);
+        Instance pool = server.add(10);
+        server.run(5);
+        pool.patienceMillis = 1_000;
+        pool.clients = 300;
+        server.run(0.25);
+        assertThat(pool.limit()).isEqualTo(CEILING);
+        assertThat(pool.controller.reason()).isEqualTo(LimitReason.DEADLINE);
+    }
+
+    /** The server can do 8,300 a second at the best size, and 1,860 at the ceiling, which would never catch up. */
+    @Test
+    void aSpikeDoesNotLeaveTheServerThrashing() {
+        forEachSeed(Load.HOT_ROWS, server -> {
+            Instance pool = server.add(0);
+            pool.timeoutMillis = 1_000;
+            pool.arrivals = 5_000;
+            server.run(20);
+            pool.arrivals = 12_000;
+            server.run(2);
+            pool.arrivals = 5_000;
+            server.run(5);
+            assertThat(server.run(20)).as("all who arrive are served").isGreaterThan(4_900);
+        });
+    }
+
+    @Test
+    void aHarmfulLiftIsTriedAgainForOtherWork() {
+        forEachSeed(Load.HOT_ROWS, server -> {
+            Instance pool = server.add(200);
+            server.run(20);
+            pool.timeoutMillis = 40;
+            server.run(10);
+            assertThat(pool.limit()).isLessThan(12);
+            server.load = Load.SLOW_CALLS;
+            server.run(1);
+            assertThat(pool.limit()).isEqualTo(CEILING);
+        });
     }
 
     /** Waits are 24 ms at the best size, and 53 ms at the ceiling. */

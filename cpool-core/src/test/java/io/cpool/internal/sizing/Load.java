@@ -9,6 +9,7 @@ enum Load {
     HOT_ROWS(n -> n <= 4 ? 8_300 * Math.pow(n / 4.0, 0.45) : 8_300 / (1 + 0.036 * (n - 4))),
     SLOW_CALLS(n -> n / 0.005),
     VERY_SLOW_CALLS(n -> n / 0.04),
+    LONG_CALLS(n -> n / 0.25),
     TWO_CORES(n -> 2_000 * Math.min(1, n / 2.5) / (1 + 0.003 * n)),
     SIXTEEN_CORES(n -> 8_000 * Math.min(1, n / 16.0) / (1 + 0.003 * n)),
     /** Mostly waiting, until the processor is full at about 25 calls. */

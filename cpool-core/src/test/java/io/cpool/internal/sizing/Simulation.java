@@ -44,8 +44,11 @@ final class Simulation {
         /** Each client needs a second connection, so nothing moves unless there are more than clients. */
         boolean nested;
 
-        /** If this is not 0, borrowers are late at half this wait, and time out at all of it. */
+        /** If this is not 0, it is the borrowers' timeout, and they report that they are late at half of it. */
         int timeoutMillis;
+
+        /** Otherwise the controller is told this timeout, and nobody reports. */
+        int patienceMillis = 15_000;
 
         long clockError = random.nextLong(-15, 16) * MILLISECOND;
         int inUse;
@@ -59,6 +62,9 @@ final class Simulation {
 
         private void takeConnections() {
             clients += count(arrivals / 1_000);
+            if (arrivals > 0 && timeoutMillis > 0) { // The rest have timed out.
+                clients = Math.min(clients, inUse + (int) (arrivals * timeoutMillis / 1_000));
+            }
             int wanted = Math.min(controller.allowed(), nested ? 2 * clients : clients);
             if (open >= wanted) {
                 connectedAt = 0;
@@ -84,7 +90,9 @@ final class Simulation {
             clients -= arrivals > 0 ? done : 0;
             inUse = Math.max(0, inUse - done);
             takeConnections();
-            boolean waitedFor = inUse < (nested ? 2 * clients : clients);
+            int waiting = Math.max(0, (nested ? 2 * clients : clients) - inUse);
+            boolean waitedFor = waiting > 0;
+            long patience = (timeoutMillis > 0 ? timeoutMillis : patienceMillis) * MILLISECOND;
             waitedMillis += waitedFor ? 1 : 0;
             double waitMillis = (clients - inUse) / (inUse * perConnection) * 1_000;
             if (timeoutMillis > 0 && waitMillis >= timeoutMillis / 2.0) {
@@ -95,8 +103,8 @@ final class Simulation {
             }
             if ((now + clockError) % Sample.INTERVAL == 0) {
                 boolean heldBack = waitedFor && inUse >= controller.allowed();
-                controller.observe(
-                        new Sample(now, now + clockError, returns, inUse, 0, waitedFor, heldBack, connectedAt != 0));
+                controller.observe(new Sample(
+                        now, now + clockError, returns, inUse, 0, waiting, patience, heldBack, connectedAt != 0));
                 highestLimit = Math.max(highestLimit, controller.limit());
             }
         }
@@ -109,7 +117,7 @@ final class Simulation {
     Instance add(int clients) {
         var instance = new Instance();
         instance.clients = clients;
-        instance.controller.configure(1, CEILING, 15 * SECOND);
+        instance.controller.keepWithin(1, CEILING);
         instances.add(instance);
         return instance;
     }
