@@ -109,7 +109,7 @@ final class Lift {
         } else if (neededAgain) {
             keep(size);
         }
-        search.startAfresh();
+        search.resume();
         size = 0;
         end = now;
     }

@@ -41,7 +41,7 @@ final class Round {
 
     /** A pause or a new load would pass for an effect of the size. */
     boolean isSteady() {
-        double chance = 3 / Math.sqrt(Math.min(steps[FIRST].returns(), steps[SECOND].returns()));
+        double chance = 3 / Math.sqrt((double) Math.min(steps[FIRST].returns(), steps[SECOND].returns()));
         return has(FIRST) && has(SECOND) && areWithin(1.4 + chance, steps[FIRST].hold(), steps[SECOND].hold());
     }
 

@@ -92,6 +92,12 @@ final class Search {
         }
     }
 
+    /** Goes on after a lift, which has made the last verdicts old. */
+    void resume() {
+        streak = 0;
+        startAfresh();
+    }
+
     /** Drops what this round has measured. */
     void startAfresh() {
         round = new Round();
@@ -187,7 +193,7 @@ final class Search {
 
     private boolean grow(Tally atSize) {
         Tally above = round.of(Round.MORE);
-        if (atSize.waited() == 0 || !round.has(Round.MORE) || above.peak() <= atSize.peak()) {
+        if (!wantsMore(atSize) || !round.has(Round.MORE) || above.peak() <= atSize.peak()) {
             return false;
         }
         if (!evidence.weighMore(atSize, above, streak > 0)) {
@@ -201,6 +207,13 @@ final class Search {
         }
         moveTo(larger, LimitReason.MORE_THROUGHPUT);
         return true;
+    }
+
+    /** A queue that is rare although the size allows for chance comes from the server's slow spells, which more would prolong. */
+    private static boolean wantsMore(Tally atSize) {
+        double mean = atSize.meanWorking();
+        return atSize.waited() > 0
+                && (4 * atSize.waited() > atSize.time() || atSize.peak() < mean + 2.5 * Math.sqrt(mean));
     }
 
     private int above(int connections) {

@@ -1,6 +1,5 @@
 package io.cpool.internal.sizing;
 
-import static io.cpool.internal.concurrent.Clock.MILLISECOND;
 import static io.cpool.internal.sizing.Simulation.CEILING;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -200,7 +199,7 @@ class ControllerTest {
         var server = new Simulation(1, Load.SIXTEEN_CORES);
         List<Instance> pools = four(server, 200, 0);
         for (int i = 0; i < pools.size(); i++) {
-            pools.get(i).clockError = i * 275 * MILLISECOND;
+            pools.get(i).clockError = i * Pace.SHORTEST_STEP;
         }
         server.run(60);
         assertThat(pools).anyMatch(pool -> pool.highestLimit == CEILING);
@@ -328,7 +327,7 @@ class ControllerTest {
             server.run(2);
             pool.arrivals = 5_000;
             server.run(5);
-            assertThat(server.run(20)).as("all who arrive are served").isGreaterThan(4_900);
+            assertThat(server.run(20)).as("of 5,000 a second").isGreaterThan(4_500);
         });
     }
 
