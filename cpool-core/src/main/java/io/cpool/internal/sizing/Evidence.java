@@ -45,10 +45,10 @@ final class Evidence {
         return expected ? LEAST_NEEDED : Math.max(LEAST_NEEDED, 1.5 * noise);
     }
 
-    /** A gain that hides in the noise is not worth having. The first few connections cost next to nothing. */
+    /** A gain that hides in the noise is not worth having. The first few connections get the benefit of the doubt. */
     private double price(Tally smaller) {
         double full = Math.max(PRICE, Math.min(0.5, 0.7 * noise));
-        return full * Math.max(0, Math.min(1, (smaller.peak() - 2) / 4.0));
+        return Math.max(-PRICE / 2, full * Math.min(1, (smaller.peak() - 3) / 3.0));
     }
 
     /** Sizes that hardly differed say little. */

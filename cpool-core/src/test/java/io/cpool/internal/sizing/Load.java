@@ -4,6 +4,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** A simulated server under one kind of work: what it gets done in a second with so many calls in flight. */
+@SuppressWarnings("ImmutableEnumChecker") // the array never leaves the class
 enum Load {
     /** Two cores, and each waiter for a row lock slows the holder. */
     HOT_ROWS(n -> n <= 4 ? 8_300 * Math.pow(n / 4.0, 0.45) : 8_300 / (1 + 0.036 * (n - 4))),
