@@ -7,6 +7,7 @@ import io.cpool.testing.TestServer;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class Bench implements AutoCloseable {
     private static final Duration WHOLE_ROUND = Duration.ofMillis(1_100);
 
     private static final int SEARCH_WARM_UP_TURNS = 2;
-    private static final int SEARCH_TURNS = 7;
+    private static final int SEARCH_TURNS = 9;
 
     private final TestServer server;
     private final boolean trace;
@@ -102,14 +103,8 @@ final class Bench implements AutoCloseable {
             }
             List<List<Window>> windows = paired(
                     sides, load, CLIENTS, scaled(SEARCH_WARM_UP_TURNS), scaled(SEARCH_TURNS), Window.USUAL_LENGTH);
-            int best = 0;
-            for (int i = 1; i < windows.size(); i++) {
-                if (Paired.median(Paired.ratios(windows.get(i), windows.get(best))) > 1) {
-                    best = i;
-                }
-            }
-            search = new Search(
-                    SIZES.get(best), windows.stream().map(Paired::medianRate).toList());
+            List<Double> rates = windows.stream().map(Paired::medianRate).toList();
+            search = new Search(SIZES.get(rates.indexOf(Collections.max(rates))), rates);
             searches.put(load, search);
             System.err.println(load.id() + ": the best fixed size is " + search.best());
         }
