@@ -55,6 +55,7 @@ class ArchitectureTest {
             INTERNAL + ".slot",
             INTERNAL + ".observe",
             INTERNAL + ".state",
+            INTERNAL + ".failover",
             INTERNAL + ".concurrent",
             INTERNAL + ".text");
 
@@ -91,7 +92,7 @@ class ArchitectureTest {
                             .resideInAPackage(own)
                             .should()
                             .dependOnClassesThat(resideInAnyPackage(INTERNAL + "..", "io.cpool.jdbc..")
-                                    .and(not(resideInAnyPackage(INTERNAL + ".text"))))
+                                    .and(not(resideInAnyPackage(INTERNAL + ".text", INTERNAL + ".failover"))))
                             .check(CORE);
                 });
     }

@@ -74,6 +74,7 @@ class JdbcArchitectureTest {
                         "io.cpool",
                         "io.cpool.internal.text",
                         "io.cpool.internal.concurrent",
+                        "io.cpool.internal.failover",
                         API + "..",
                         "java..",
                         "javax.sql",

@@ -4,6 +4,7 @@ import static io.cpool.internal.text.Timeouts.millis;
 
 import io.cpool.NotReusableException;
 import io.cpool.PoolPolicy;
+import io.cpool.internal.failover.Failovers;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.connect.ConnectionOpener;
 import io.cpool.jdbc.internal.connect.InMemoryKeeper;
@@ -13,7 +14,6 @@ import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.session.CleanReturn;
 import io.cpool.jdbc.internal.session.CleanUp;
 import io.cpool.jdbc.internal.session.Disconnect;
-import io.cpool.jdbc.internal.session.Failovers;
 import io.cpool.jdbc.internal.session.Probe;
 import io.cpool.jdbc.internal.session.Session;
 import io.cpool.jdbc.internal.session.SessionContext;

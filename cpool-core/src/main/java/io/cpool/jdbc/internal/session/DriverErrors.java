@@ -1,5 +1,6 @@
 package io.cpool.jdbc.internal.session;
 
+import io.cpool.internal.failover.Failovers;
 import io.cpool.jdbc.ErrorClassifier.Verdict;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.EffectsCache;

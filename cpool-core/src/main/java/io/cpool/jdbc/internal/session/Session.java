@@ -1,6 +1,7 @@
 package io.cpool.jdbc.internal.session;
 
 import io.cpool.NotReusableException;
+import io.cpool.internal.failover.Failovers;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.Dialects;

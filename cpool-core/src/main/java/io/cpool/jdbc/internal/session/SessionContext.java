@@ -1,5 +1,6 @@
 package io.cpool.jdbc.internal.session;
 
+import io.cpool.internal.failover.Failovers;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.base.VariableNames;
 import java.sql.SQLException;

@@ -1,4 +1,4 @@
-package io.cpool.jdbc.internal.session;
+package io.cpool.internal.failover;
 
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -13,7 +13,7 @@ public final class Failovers {
 
     private static final long BETWEEN_TRIALS = TimeUnit.SECONDS.toNanos(5);
 
-    enum Remedy {
+    public enum Remedy {
         NONE,
         REPLACE_THIS,
         REPLACE_ALL
@@ -28,7 +28,7 @@ public final class Failovers {
 
         private Primary() {}
 
-        boolean isDemoted() {
+        public boolean isDemoted() {
             return demoted;
         }
     }
@@ -42,28 +42,28 @@ public final class Failovers {
     private long rotatedAt;
     private long connectedAt;
 
-    Failovers(LongSupplier clock) {
+    public Failovers(LongSupplier clock) {
         this.clock = clock;
         rotatedAt = clock.getAsLong() - BETWEEN_ROTATIONS;
     }
 
     /** Notes a connect, which is a trial whatever it was made for. */
-    synchronized Primary connecting() {
+    public synchronized Primary connecting() {
         connectedAt = clock.getAsLong();
         return primary;
     }
 
-    boolean needsEvidence() {
+    public boolean needsEvidence() {
         return !writesCanSucceed;
     }
 
-    synchronized void provedWritable(Primary reached) {
+    public synchronized void provedWritable(Primary reached) {
         if (!reached.demoted) {
             writesCanSucceed = true;
         }
     }
 
-    synchronized Remedy refusedWrite(Primary reached) {
+    public synchronized Remedy refusedWrite(Primary reached) {
         long now = clock.getAsLong();
         if (reached.demoted) {
             return Remedy.NONE; // It is outdated already.
