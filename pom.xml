@@ -92,8 +92,8 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
-            <!-- Not UTC, which would hide a session that has lost its time zone. -->
-            <argLine>-Duser.timezone=Asia/Tokyo</argLine>
+            <!-- Not UTC, which would hide a session that has lost its time zone. And pgjdbc as users run it. -->
+            <argLine>-Duser.timezone=Asia/Tokyo -da:org.postgresql...</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -30,6 +30,9 @@ public final class GenerateForwarding {
     /** The call may reach the server, so the borrow cannot end as clean while it runs. */
     private static final String COUNTED = counted("return $RESULT(beforeWork().$CALL);");
 
+    /** The same for new work, which a keyed handle refuses while its thread has another key. */
+    private static final String WORK = work("return $RESULT(beforeWork().$CALL);");
+
     /** The same for a call that can neither see a setting nor start a transaction. */
     private static final String QUIET = counted("return $RESULT(raw.$CALL);");
 
@@ -38,15 +41,16 @@ public final class GenerateForwarding {
     private static final List<Rule> STATEMENT = List.of(
             rule("close|isClosed|closeOnCompletion|getConnection|setQueryTimeout", BY_HAND),
             rule("addBatch\\(java.lang.String\\)", BY_HAND),
-            rule("execute(Large)?Batch", counted("return beforeBatch().$CALL;")),
+            rule("execute(Large)?Batch|get(Parameter)?MetaData", work("return beforePossibleRun().$CALL;")),
             rule("executeQuery", run("WITH_ROWS")),
             rule("execute(Large)?Update", run("WITH_COUNT")),
             rule("execute", run("NO")),
             rule("cancel", QUIET),
-            rule("getMetaData|getParameterMetaData|set(Blob|N?Clob)", COUNTED),
+            rule("set(Blob|N?Clob)", WORK),
             rule(".*", LOCAL));
 
-    private static final List<Rule> VALUE = List.of(rule("free", FREE), rule(".*", COUNTED));
+    private static final List<Rule> VALUE =
+            List.of(rule("free", FREE), rule("set.*|truncate", WORK), rule(".*", COUNTED));
 
     /** For each method, the first rule that matches its name, or its name and parameters, applies. */
     private static final List<Forwarder> FORWARDERS = List.of(
@@ -63,19 +67,20 @@ public final class GenerateForwarding {
                             rule("set.*", BY_HAND),
                             rule(
                                     "createStatement",
-                                    counted(
+                                    work(
                                             "return track(new ForwardingStatement(this, borrow, beforePrepare(null).$CALL));")),
                             rule("prepareStatement", prepare("Prepared")),
                             rule("prepareCall", prepare("Callable")),
                             rule(
                                     "getMetaData",
                                     counted("return new ForwardingDatabaseMetaData(this, borrow, session.raw.$CALL);")),
-                            rule("create(Blob|N?Clob)", counted("return guard(borrow, beforeWork().$CALL);")),
+                            rule("create(Blob|N?Clob)", work("return guard(borrow, beforeWork().$CALL);")),
                             rule(
                                     "(get|clear)Warnings|(begin|end)Request|isReadOnly|nativeSQL"
                                             + "|get(AutoCommit|ClientInfo|Holdability|NetworkTimeout|TransactionIsolation)",
                                     counted("return session.raw.$CALL;")),
-                            rule(".*", COUNTED))),
+                            rule("rollback|releaseSavepoint", COUNTED),
+                            rule(".*", WORK))),
             objectHandle("Statement", "StatementHandle<Statement>", "", ", Effects.NONE", STATEMENT),
             objectHandle(
                     "PreparedStatement",
@@ -96,7 +101,7 @@ public final class GenerateForwarding {
                     ", statement",
                     List.of(
                             rule("close|isClosed|getStatement", BY_HAND),
-                            rule("(insert|update|delete|refresh)Row", COUNTED),
+                            rule("(insert|update|delete|refresh)Row", WORK),
                             rule(".*", LOCAL))),
             objectHandle(
                     "DatabaseMetaData",
@@ -106,7 +111,7 @@ public final class GenerateForwarding {
                     List.of(
                             rule("getConnection|getURL", BY_HAND),
                             rule("getDriverM..orVersion", "return raw.$CALL;"), // JDBC does not let them throw.
-                            rule(".*", COUNTED))),
+                            rule(".*", WORK))),
             objectHandle("Blob", "JdbcObjectHandle<Blob>", "", "", VALUE),
             objectHandle("Clob", "JdbcObjectHandle<Clob>", "", "", VALUE),
             objectHandle("NClob", "JdbcObjectHandle<NClob>", "", "", VALUE),
@@ -136,13 +141,17 @@ public final class GenerateForwarding {
         return "$ENTER try { " + body + " } catch (SQLException e) { throw fail(e); } finally { leave(); }";
     }
 
+    private static String work(String body) {
+        return "requireOwnKey(); " + counted(body);
+    }
+
     private static String run(String answer) {
-        return counted("Effects effects = effects($SQL); var result = beforeExecute(effects, Effects.Overwrite."
-                + answer + ").$CALL; afterExecute(effects); return $RESULT(result);");
+        return work("Effects effects = effects($SQL); var result = beforeExecute(effects, Effects.Overwrite." + answer
+                + ").$CALL; afterExecute(effects); return $RESULT(result);");
     }
 
     private static String prepare(String kind) {
-        return counted("Effects effects = session.effectsOf(a0, true); return track(new Forwarding" + kind
+        return work("Effects effects = session.effectsOf(a0, true); return track(new Forwarding" + kind
                 + "Statement(this, borrow, beforePrepare(effects).$CALL, effects));");
     }
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It never falls back to another key. With no current key, or one for which {@code forKey} throws, {@code
  * getConnection()} throws {@link java.sql.SQLNonTransientConnectionException}. The error is transient only if {@code
  * forKey} timed out or threw a {@link java.sql.SQLTransientException}.
+ *
+ * <p>A connection belongs to the key that it was borrowed for. While the thread's key is another, it refuses new work,
+ * but can still be read from, committed, rolled back and closed. A thread with no key may use it freely.
  */
 public interface KeyedDataSource extends DataSource {
 
@@ -24,7 +27,8 @@ public interface KeyedDataSource extends DataSource {
     /**
      * Returns a view of a pool whose adapters are {@link JdbcConnectionFactory}s. The pool stays its owner's to close.
      *
-     * @param currentKey asked once in each {@code getConnection()}, on the caller's thread. Null means no key
+     * @param currentKey asked on the caller's thread, in each {@code getConnection()} and before each statement, so it
+     *     must be cheap. Null means no key
      */
     static <K> KeyedDataSource of(KeyedConnectionPool<K, Connection> pool, Supplier<? extends @Nullable K> currentKey) {
         Objects.requireNonNull(pool, "pool");

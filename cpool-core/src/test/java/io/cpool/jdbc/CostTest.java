@@ -1,14 +1,12 @@
 package io.cpool.jdbc;
 
 import static io.cpool.jdbc.Database.MARIADB;
-import static io.cpool.jdbc.Database.MYSQL_DRIVER;
 import static io.cpool.jdbc.Database.ONE;
 import static io.cpool.jdbc.Database.POSTGRESQL;
 import static io.cpool.jdbc.Database.borrowAndQuery;
 import static io.cpool.jdbc.Database.borrowAndRun;
 import static io.cpool.jdbc.Database.created;
 import static io.cpool.jdbc.Database.execute;
-import static io.cpool.jdbc.Database.newName;
 import static io.cpool.jdbc.Database.query;
 import static io.cpool.jdbc.Database.raw;
 import static io.cpool.jdbc.Database.requests;
@@ -97,19 +95,20 @@ class CostTest {
                     assertThat(db.tenant(c)).isEqualTo("Zoë");
                 }))
                 .isZero();
-        int trial = db == POSTGRESQL ? 1 : 0; // The first undo of a name shows that the server takes it.
+        int trial = 1; // The first undo of a name shows that the server takes it.
         assertThat(undone(source, Undo.OVERWRITTEN)).isEqualTo(59 - trial);
         assertThat(db.nextTenant(source)).isNull();
         assertThat(undone(source, Undo.SETTINGS)).isEqualTo(1 + trial);
     }
 
     @Test
-    void aSchemaThatEachBorrowerSetsCostsNothing() throws Exception {
+    void aSchemaThatEachBorrowerSetsCostsNothingAndACatalogOneRoundTrip() throws Exception {
+        AtomicInteger tenant = new AtomicInteger();
         assertThat(extra(c -> {
-                    select(c, "information_schema");
+                    select(c, tenant.incrementAndGet() % 2 == 0 ? "information_schema" : "mysql");
                     execute(c, "SELECT 1");
                 }))
-                .isZero();
+                .isEqualTo(db == POSTGRESQL ? 0 : 1);
     }
 
     @Test
@@ -142,13 +141,22 @@ class CostTest {
     }
 
     @Test
-    void aFunctionThatChangesNothingCostsOneRoundTrip() throws Exception {
-        String name = newName();
-        db.server()
-                .execute("CREATE FUNCTION " + name + "() RETURNS INT "
-                        + (db == POSTGRESQL ? "LANGUAGE sql RETURN 1" : "RETURN 1"));
-        // MySQL's driver has no pipeline, so its reset takes two.
-        assertThat(extra(c -> execute(c, "SELECT " + name + "()"))).isEqualTo(db == MYSQL_DRIVER ? 2 : 1);
+    void bracketsThatAreNoCallsCostNothing() throws Exception {
+        String table = db.newTable();
+        String statements = db == POSTGRESQL ? """
+                WITH a (x) AS (SELECT 1), b (y, z) AS (SELECT 1, 2) SELECT x::numeric(3), CAST(y AS varchar(9)) FROM a, b
+                SELECT sum(n) FILTER (WHERE n > 0) OVER (PARTITION BY (n)) FROM (VALUES (1)) v (n) ORDER BY (n)
+                SELECT * FROM unnest(ARRAY[1]) WITH ORDINALITY u (n, i) JOIN (VALUES (1)) AS v (n) USING (n)
+                INSERT INTO $ AS t (n) VALUES (1) ON CONFLICT (n) DO UPDATE SET (n) = ROW (1)
+                SELECT DISTINCT ON (n) n FROM $ WHERE n = ANY (ARRAY[1]) GROUP BY ROLLUP (n) LIMIT (1)""" : """
+                WITH a (x) AS (SELECT 1), b (y, z) AS (SELECT 1, 2) SELECT CAST(y AS CHAR(9)) FROM a, b
+                SELECT SUM(n) OVER (PARTITION BY (n)), IF (n, 1, 2), COALESCE (n) FROM $ USE INDEX (PRIMARY)
+                INSERT IGNORE cpool.$ (n) VALUE (1) ON DUPLICATE KEY UPDATE n = VALUES(n)
+                REPLACE INTO `$`(n) VALUES (1)
+                SELECT * FROM JSON_TABLE('[1]', '$[*]' COLUMNS (n INT PATH '$')) j WHERE n = ANY (SELECT 1)""";
+        String[] all = statements.replaceAll("(?<!')\\$", table).split("\n", -1);
+        assertThat(extra(c -> execute(c, all))).isZero();
+        assertThat(undone(source, Undo.SESSION)).isZero();
     }
 
     @Test

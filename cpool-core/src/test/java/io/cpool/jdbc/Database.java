@@ -99,6 +99,19 @@ enum Database {
         return name;
     }
 
+    /** Creates a user with the server's password, who may read the database {@code cpool} and little else. */
+    String newUser() throws SQLException {
+        String name = newName().substring(0, 16);
+        if (this == POSTGRESQL) {
+            server().execute("CREATE USER " + name + " PASSWORD '" + server().password() + "'");
+        } else {
+            server().execute(
+                            "CREATE USER " + name + " IDENTIFIED BY '" + server().password() + "'",
+                            "GRANT SELECT ON cpool.* TO " + name);
+        }
+        return name;
+    }
+
     /** Returns the statement that sets the tenant to this SQL value. */
     String setTenant(String value) {
         return (this == POSTGRESQL ? "SET app.tenant = " : "SET @tenant = ") + value;

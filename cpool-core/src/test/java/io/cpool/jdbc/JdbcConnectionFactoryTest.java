@@ -16,6 +16,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
@@ -118,6 +119,28 @@ class JdbcConnectionFactoryTest {
             assertThatThrownBy(JdbcConnectionFactory.builder("jdbc:h2:mem:x").driverClassName(name)::build)
                     .isInstanceOf(MissingDriverException.class)
                     .hasMessageContaining(name);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"jdbc-secretsmanager:postgresql://db.invalid/shop", "prod/shop"})
+    void theDriverDecidesWhatAUrlIs(String url) throws Exception {
+        try (var source = Database.dataSource(url)) {
+            source.setDriverClassName(SecretsDriver.class.getName());
+            assertThat(Database.borrowAndQuery(source, "SELECT 1")).isEqualTo("1");
+        }
+    }
+
+    /** Like AWS's, it has a scheme of its own, and takes any other text for the name of a secret that holds the URL. */
+    public static final class SecretsDriver extends org.h2.Driver {
+        @Override
+        public boolean acceptsURL(String url) {
+            return !url.startsWith("jdbc:");
+        }
+
+        @Override
+        public Connection connect(String url, Properties properties) throws SQLException {
+            return new org.h2.Driver().connect("jdbc:h2:mem:", properties);
         }
     }
 

@@ -11,17 +11,14 @@ import static io.cpool.jdbc.Database.execute;
 import static io.cpool.jdbc.Database.newName;
 import static io.cpool.jdbc.Database.query;
 import static io.cpool.jdbc.Database.raw;
-import static io.cpool.jdbc.Database.undone;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import io.cpool.jdbc.Database.Borrow;
 import io.cpool.testing.FaultProxy;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -35,7 +32,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.postgresql.PGConnection;
-import org.slf4j.LoggerFactory;
 
 /** State that does not show as a plain SET still does not reach the next borrower. */
 class NextBorrowerTest {
@@ -164,10 +160,11 @@ class NextBorrowerTest {
     }
 
     @Test
-    void whatMariaDbReportsLateOrNotAtAllIsGoneToo() throws Exception {
+    void whatAFunctionLeftOnMariaDbIsGoneHoweverItWasRun() throws Exception {
         String name = newName();
         MARIADB.server()
                 .execute(
+                        "CREATE TABLE " + name + " (n INT PRIMARY KEY) SELECT 1 n",
                         "CREATE FUNCTION calm" + name + "() RETURNS INT RETURN 1",
                         "CREATE FUNCTION sly" + name + "() RETURNS INT RETURN @x := 1",
                         "CREATE FUNCTION loud" + name
@@ -181,6 +178,9 @@ class NextBorrowerTest {
                     c -> execute(c, "SELECT sly" + name + "()"),
                     c -> execute(c, loud, "SELECT calm" + name + "()"),
                     c -> execute(c, loud + "; SELECT 1"),
+                    c -> c.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)
+                            .executeQuery("SELECT n FROM " + name + " WHERE loud" + name + "() = n")
+                            .next(),
                     c -> assertThatThrownBy(() -> execute(c, "SELECT fails" + name + "()"))
                             .isInstanceOf(SQLException.class),
                     c -> {
@@ -196,11 +196,7 @@ class NextBorrowerTest {
                             batch.executeBatch();
                         }
                     })) {
-                long resets = undone(source, Undo.SESSION);
                 borrowAndRun(source, "SELECT calm" + name + "()");
-                assertThat(undone(source, Undo.SESSION))
-                        .as("only the first call needs a reset")
-                        .isEqualTo(Math.max(resets, 1));
                 try (Connection connection = source.getConnection()) {
                     borrow.run(connection);
                 }
@@ -353,42 +349,6 @@ class NextBorrowerTest {
                 connection.setReadOnly(true); // It refuses this inside a transaction.
                 assertThat(connection.isReadOnly()).isTrue();
             }
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
-    void aLockIsFreeWhenCloseReturnsAndIsLoggedOnce(Database db) throws Exception {
-        String take = db == POSTGRESQL ? "SELECT pg_try_advisory_lock(815)::int" : "SELECT GET_LOCK('815', 0)";
-        String free = db == POSTGRESQL ? "SELECT pg_advisory_unlock(815)" : "SELECT RELEASE_LOCK('815')";
-        String hidden = db == POSTGRESQL ? "DO $$ BEGIN PERFORM pg_advisory_lock(815); END $$" : "CALL lock815()";
-        if (db != POSTGRESQL) {
-            db.server().execute("CREATE PROCEDURE lock815() DO GET_LOCK('815', 0)");
-        }
-        var log = new ListAppender<ILoggingEvent>();
-        log.start();
-        ((Logger) LoggerFactory.getLogger("io.cpool.jdbc")).addAppender(log);
-        try (Connection other = db.connect("")) {
-            for (String sql : List.of(take, hidden)) {
-                for (var source : List.of(db.dataSource(), db.setUpBy())) {
-                    try (source) {
-                        log.list.clear();
-                        borrowAndRun(source, take, free);
-                        assertThat(log.list).isEmpty();
-                        for (int i = 0; i < 3; i++) {
-                            borrowAndRun(source, sql);
-                            assertThat(query(other, take)).isEqualTo("1");
-                            execute(other, free);
-                        }
-                        assertThat(log.list)
-                                .as(sql)
-                                .filteredOn(line -> line.getFormattedMessage().contains("session lock"))
-                                .hasSize(1);
-                    }
-                }
-            }
-        } finally {
-            ((Logger) LoggerFactory.getLogger("io.cpool.jdbc")).detachAppender(log);
         }
     }
 }

@@ -1,72 +1,119 @@
 package io.cpool.jdbc;
 
 import static io.cpool.jdbc.Database.POSTGRESQL;
-import static io.cpool.jdbc.Database.created;
 import static io.cpool.jdbc.Database.dataSource;
-import static io.cpool.jdbc.Database.execute;
 import static io.cpool.jdbc.Database.newName;
 import static io.cpool.jdbc.Database.raw;
+import static io.cpool.jdbc.RandomBorrowers.rows;
+import static io.cpool.jdbc.RandomBorrowers.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.jdbc.RandomBorrowers.Subject;
 import io.cpool.testing.PgBouncer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
-import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs random borrowers. Whatever they did, the next one finds what a new connection shows. */
+/** Whatever random borrowers did, the next one finds what a new connection shows. */
 class SameAsNewTest {
-    private static final long SEED = Long.getLong("cpool.test.seed", 20_261_231);
-    private static final int PROGRAMS = Integer.getInteger("cpool.test.programs", 120);
+    /** The oldest supported drivers, which the build copies there. */
+    private static final ClassLoader OLDEST =
+            loaderOf(Path.of(System.getProperty("cpool.test.drivers", "target/oldest-drivers")));
 
-    /** The subject, the ways to change its session, and the queries that show all of it. */
-    private record Subject(CpoolDataSource source, List<String> changes, List<String> looks, List<String> schemas) {}
+    private static ClassLoader loaderOf(Path folder) {
+        try (Stream<Path> jars = Files.list(folder)) {
+            List<URL> urls = new ArrayList<>();
+            for (Path jar : jars.toList()) {
+                urls.add(jar.toUri().toURL());
+            }
+            return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns a pool on the oldest or the newest driver, for an administrator or for a user with few privileges. */
+    private static CpoolDataSource pool(Database db, String options, String driver, String user) throws SQLException {
+        CpoolDataSource source = db.dataSource();
+        source.setUrl(source.getUrl() + options);
+        if (user.equals("plain")) {
+            source.setUsername(db.newUser());
+        }
+        Thread thread = Thread.currentThread();
+        ClassLoader usual = thread.getContextClassLoader();
+        thread.setContextClassLoader(driver.equals("oldest") ? OLDEST : usual);
+        try {
+            source.setDriverClassName(
+                    DriverManager.getDriver(source.getUrl()).getClass().getName());
+        } finally {
+            thread.setContextClassLoader(usual);
+        }
+        try (Connection connection = source.getConnection()) {
+            assertThat(raw(connection).getClass().getClassLoader() == OLDEST).isEqualTo(driver.equals("oldest"));
+        }
+        return source;
+    }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void postgresql(boolean autoCommit) throws Exception {
-        run(postgresqlAt(POSTGRESQL.server().port()), autoCommit);
+    @CsvSource({
+        "newest, admin, '', true",
+        "newest, admin, ?prepareThreshold=1, false",
+        "newest, plain, ?prepareThreshold=-1, true",
+        "oldest, admin, ?prepareThreshold=1, true",
+        "oldest, plain, '', false",
+        "oldest, plain, ?preferQueryMode=simple, true"
+    })
+    void postgresql(String driver, String user, String options, boolean autoCommit) throws Exception {
+        run(postgresqlOn(pool(POSTGRESQL, options, driver, user)), autoCommit);
     }
 
     @Test
     void postgresqlThroughPgBouncer() throws Exception {
         try (var bouncer = new PgBouncer(POSTGRESQL.server(), "session", "")) {
-            run(postgresqlAt(bouncer.port()), true);
+            run(postgresqlOn(POSTGRESQL.dataSource(bouncer.port())), true);
         }
     }
 
-    private static Subject postgresqlAt(int port) throws SQLException {
+    private static Subject postgresqlOn(CpoolDataSource source) throws SQLException {
         String name = POSTGRESQL.newTenantRoutines();
         POSTGRESQL
                 .server()
                 .execute(
                         "CREATE TABLE " + name + " (t TEXT)",
+                        "CREATE TABLE here" + name + " AS SELECT 'home' AS place",
+                        "CREATE SCHEMA " + name,
+                        "CREATE TABLE " + name + ".here" + name + " AS SELECT 1 AS n, 'other' AS place",
+                        "GRANT USAGE ON SCHEMA " + name + " TO PUBLIC",
+                        "GRANT ALL ON " + name + ", here" + name + ", " + name + ".here" + name + " TO PUBLIC",
                         "CREATE FUNCTION wild" + name
                                 + "() RETURNS void LANGUAGE plpgsql AS $$ BEGIN SET search_path = pg_catalog;"
                                 + " SET TIME ZONE 'UTC'; PERFORM pg_advisory_lock(9); LISTEN wild; CREATE TEMP TABLE wild (n INT);"
                                 + " SET ROLE pg_monitor; END $$");
         return new Subject(
-                POSTGRESQL.dataSource(port),
-                lines(name, """
+                source, lines(name, """
                         SET app.tenant = 'a'
                         SET app.tenant TO 'Zoë'
                         SELECT set_config('app.other', 'b', false)
                         SET LOCAL app.tenant = 'c'
                         RESET app.tenant
                         SET search_path = pg_catalog, public
+                        SET search_path = $
+                        SET LOCAL search_path = $
+                        SELECT set_config('search_path', '$', false)
                         SET work_mem = '9MB'
                         SET work_mem = 'wrong'
                         SET no_such_setting = 1
@@ -93,8 +140,7 @@ class SameAsNewTest {
                         INSERT INTO public.$ VALUES ('x')
                         SAVEPOINT s
                         ROLLBACK TO s
-                        SELECT 1/0"""),
-                lines(name, """
+                        SELECT 1/0"""), lines(name, """
                         SELECT name, setting FROM pg_settings WHERE name NOT LIKE 'plpgsql.%' OR source <> 'default'
                         SELECT NULLIF(current_setting('app.tenant', true), ''), NULLIF(current_setting('app.other', true), '')
                         SELECT current_user, session_user, current_database()
@@ -104,19 +150,25 @@ class SameAsNewTest {
                         SELECT name FROM pg_prepared_statements WHERE from_sql
                         SELECT name FROM pg_cursors WHERE is_holdable
                         SELECT txid_current_if_assigned()
-                        SELECT 'Zoë 😀', encode(convert_to('Zoë 😀', 'UTF8'), 'hex')"""),
-                List.of("pg_catalog", "information_schema"));
+                        SELECT 'Zoë 😀', encode(convert_to('Zoë 😀', 'UTF8'), 'hex')"""), List.of("pg_catalog", name), "SELECT * FROM here" + name);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "MARIADB, '', true",
-        "MARIADB, ?useServerPrepStmts=true, false",
-        "MYSQL_DRIVER, '', true",
-        "MYSQL, '', true",
-        "MYSQL, ?useServerPrepStmts=true&cachePrepStmts=true&useLocalSessionState=true, false"
+        "MARIADB, newest, admin, '', true",
+        "MARIADB, newest, plain, ?useServerPrepStmts=true, false",
+        "MARIADB, oldest, admin, ?useServerPrepStmts=true, true",
+        "MARIADB, oldest, plain, '', false",
+        "MYSQL_DRIVER, newest, admin, '', true",
+        "MYSQL_DRIVER, oldest, plain, ?useServerPrepStmts=true&cachePrepStmts=true, true",
+        "MYSQL, newest, plain, ?useServerPrepStmts=true, true",
+        "MYSQL, newest, admin, ?useServerPrepStmts=true&cachePrepStmts=true&useLocalSessionState=true, false",
+        "MYSQL, oldest, admin, '', true",
+        "MYSQL, oldest, plain, ?useServerPrepStmts=true&cachePrepStmts=true&cacheResultSetMetadata=true, true"
     })
-    void mysql(Database db, String options, boolean autoCommit) throws Exception {
+    void mysql(Database db, String driver, String user, String options, boolean autoCommit) throws Exception {
+        CpoolDataSource source = pool(db, options, driver, user);
+        String login = source.getUsername();
         String name = db.newTenantRoutines();
         String role = name.substring(0, 16);
         db.server()
@@ -128,15 +180,29 @@ class SameAsNewTest {
                         "CREATE FUNCTION zone" + name
                                 + "() RETURNS INT NO SQL BEGIN SET lc_time_names = 'de_DE'; CREATE TEMPORARY TABLE cpool.scratch (n INT); RETURN 1; END",
                         "CREATE ROLE " + role,
-                        "GRANT " + role + " TO cpool",
+                        "GRANT " + role + " TO " + login,
+                        "CREATE TABLE here" + name + " AS SELECT 'home' AS place",
+                        "CREATE DATABASE " + name,
+                        "CREATE TABLE " + name + ".here" + name + " AS SELECT 1 AS n, 'other' AS place",
+                        "GRANT SELECT ON " + name + ".* TO " + login,
                         "CREATE PROCEDURE wild" + name
                                 + "() BEGIN SET time_zone = '+01:00', autocommit = 0, @other = 1;"
                                 + " DO GET_LOCK('" + name + "', 0); INSERT INTO " + name + " VALUES ('x');"
                                 + " CREATE TEMPORARY TABLE cpool.scratch (n INT); END");
-        CpoolDataSource source = db.dataSource();
-        source.setUrl(source.getUrl() + options);
+        if (user.equals("plain")) { // It gets its rights through a role, so the server lists few of them.
+            db.server()
+                    .execute(
+                            "CREATE ROLE r" + login,
+                            "GRANT INSERT, DELETE, EXECUTE, LOCK TABLES, CREATE TEMPORARY TABLES ON cpool.* TO r"
+                                    + login,
+                            "GRANT r" + login + " TO " + login,
+                            "SET DEFAULT ROLE r" + login + (db == Database.MYSQL ? " TO " : " FOR ") + login);
+        }
+        source.pool().rotate();
         run(
-                new Subject(source, lines(name, """
+                new Subject(
+                        source,
+                        lines(name, """
                                 SET @tenant = 'a'
                                 SET @tenant = 'Zoë', @other = 2
                                 SELECT @other := 3
@@ -155,6 +221,7 @@ class SameAsNewTest {
                                 SET TRANSACTION READ ONLY
                                 SET SESSION TRANSACTION ISOLATION LEVEL READ UNCOMMITTED, READ ONLY
                                 USE mysql
+                                USE $
                                 SELECT GET_LOCK('$', 0)
                                 LOCK TABLES cpool.$ WRITE
                                 CREATE TEMPORARY TABLE cpool.scratch (n INT)
@@ -166,15 +233,18 @@ class SameAsNewTest {
                                 SELECT cpool.zone$()
                                 CALL cpool.wild$()
                                 INSERT INTO cpool.$ VALUES ('x')
-                                SET ROLE\s""" + role), lines(name, """
-                                SHOW SESSION VARIABLES WHERE variable_name NOT REGEXP 'timestamp|rand_seed|pseudo_thread|statement_id|gtid|state_change|(error|warning)_count'
+                                SET ROLE\s""" + role),
+                        lines(name, """
+                                SHOW SESSION VARIABLES WHERE variable_name NOT REGEXP 'timestamp|rand_seed|pseudo_thread|statement_id|gtid|(error|warning)_count'
                                 SELECT @tenant, @other
                                 SELECT CURRENT_ROLE(), DATABASE(), IS_USED_LOCK('$')
                                 SELECT * FROM cpool.scratch
                                 SELECT COUNT(*) >= 0 FROM mysql.db
                                 DELETE FROM cpool.$ WHERE false
                                 SELECT 'Zoë 😀', HEX(CONVERT('Zoë 😀' USING utf8mb4))
-                                DEALLOCATE PREPARE p"""), List.of("mysql", "information_schema")),
+                                DEALLOCATE PREPARE p"""),
+                        List.of(name, "information_schema"),
+                        "SELECT * FROM here" + name),
                 autoCommit);
     }
 
@@ -208,7 +278,8 @@ class SameAsNewTest {
                                 SELECT LOCK_TIMEOUT(), TRANSACTION_ID(), CURRENT_USER
                                 SELECT COUNT(*) FROM information_schema.locks
                                 SELECT 'Zoë 😀', RAWTOHEX('Zoë 😀')"""),
-                        List.of("INFORMATION_SCHEMA")),
+                        List.of("INFORMATION_SCHEMA"),
+                        "SELECT CURRENT_SCHEMA"),
                 autoCommit);
     }
 
@@ -244,136 +315,7 @@ class SameAsNewTest {
                                 CREATE INDEX temp.i ON scratch (n)
                                 SAVEPOINT s
                                 INSERT INTO t VALUES ('x')
-                                SELECT nothing"""), looks, List.of("main")), autoCommit);
-    }
-
-    private static void run(Subject subject, boolean autoCommit) throws SQLException {
-        Random random = new Random(SEED);
-        try (CpoolDataSource source = subject.source) {
-            source.setAutoCommit(autoCommit);
-            source.getConnection().close();
-            List<Object> expected;
-            try (Connection fresh =
-                    DriverManager.getConnection(source.getUrl(), source.getUsername(), source.getPassword())) {
-                fresh.setAutoCommit(autoCommit);
-                expected = observe(fresh, subject, 0);
-            }
-            List<String> history = new ArrayList<>();
-            for (int program = 0; program < PROGRAMS; program++) {
-                // Sometimes several in a row, since a look would settle what one has left for the next to overwrite.
-                for (int borrows = random.nextInt(3); borrows >= 0; borrows--) {
-                    try (Connection connection = source.getConnection()) {
-                        for (int steps = random.nextInt(5); steps >= 0; steps--) {
-                            step(connection, subject, random, history);
-                        }
-                    }
-                    history.add("close");
-                }
-                try (Connection next = source.getConnection()) {
-                    List<Object> found = observe(next, subject, random.nextInt(subject.looks.size()));
-                    List<Object> unexpected = new ArrayList<>(found);
-                    unexpected.removeAll(expected);
-                    assertThat(unexpected)
-                            .as("seed %d, after %s", SEED, history)
-                            .isEmpty();
-                    assertThat(found).as("seed %d, after %s", SEED, history).hasSameSizeAs(expected);
-                }
-                history.clear();
-            }
-            // A new connection passes trivially, so most must have been undone in place.
-            assertThat(created(source))
-                    .as("connections")
-                    .isLessThanOrEqualTo(Math.max(2, PROGRAMS / (source.getUrl().contains(":h2:") ? 2 : 20)));
-        }
-    }
-
-    private static void step(Connection handle, Subject subject, Random random, List<String> history) {
-        // The first few changes are those that can wait to be undone.
-        String sql = subject.changes.get(random.nextInt(random.nextInt(4) == 0 ? 3 : subject.changes.size()));
-        String schema = subject.schemas.get(random.nextInt(subject.schemas.size()));
-        int kind = random.nextInt(26);
-        boolean unwrapped = random.nextInt(8) == 0;
-        history.add((unwrapped ? "unwrapped " : "") + kind + (kind > 11 ? " " + sql : ""));
-        try {
-            Connection c = unwrapped ? handle.unwrap(raw(handle).getClass()) : handle;
-            switch (kind) {
-                case 0 -> c.setAutoCommit(false);
-                case 1 -> c.setAutoCommit(true);
-                case 2, 3 -> {
-                    if (c.getAutoCommit()) {
-                        c.setAutoCommit(false); // To MySQL's driver, ending no transaction is a fatal error.
-                    } else if (kind == 2) {
-                        c.commit();
-                    } else {
-                        c.rollback();
-                    }
-                }
-                case 4 -> c.setReadOnly(true);
-                case 5 -> c.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
-                case 6 -> c.setSchema(schema);
-                case 7 -> c.setCatalog(schema);
-                case 8 -> c.setClientInfo("ApplicationName", "Zoë");
-                case 9 -> c.setNetworkTimeout(Runnable::run, 54_321);
-                case 10 -> execute(c, "BEGIN");
-                case 11 -> execute(c, random.nextBoolean() ? "COMMIT" : "ROLLBACK");
-                case 12 -> c.prepareStatement(sql).close();
-                case 13 -> handle.createStatement().execute(sql); // Left open.
-                case 14 -> {
-                    try (Statement batch = c.createStatement()) {
-                        batch.addBatch(sql);
-                        batch.executeBatch();
-                    }
-                }
-                case 15, 16, 17 -> {
-                    try (PreparedStatement statement = c.prepareStatement(sql)) {
-                        statement.execute();
-                    }
-                }
-                default -> execute(c, sql);
-            }
-        } catch (SQLException e) {
-            history.add("(failed with " + e.getSQLState() + ")"); // Failing is part of the program.
-        }
-    }
-
-    /** Starts at any look, since the first one has to notice a setting that has not been put back. */
-    private static List<Object> observe(Connection c, Subject subject, int from) throws SQLException {
-        List<Object> seen = new ArrayList<>();
-        for (int i = 0; i < subject.looks.size(); i++) {
-            String look = subject.looks.get((from + i) % subject.looks.size());
-            try {
-                rows(c, look).forEach(row -> seen.add(look + " -> " + row));
-            } catch (SQLException e) {
-                seen.add(look + " fails with " + e.getSQLState());
-            }
-            if (!c.getAutoCommit()) {
-                c.rollback(); // An undo that was not committed would show now.
-            }
-        }
-        seen.add(Arrays.asList(
-                c.getAutoCommit(),
-                c.isReadOnly(),
-                c.getTransactionIsolation(),
-                c.getCatalog(),
-                c.getSchema(),
-                c.getNetworkTimeout(),
-                c.getClientInfo()));
-        return seen;
-    }
-
-    private static List<String> rows(Connection c, String sql) throws SQLException {
-        List<String> found = new ArrayList<>();
-        try (Statement statement = c.createStatement()) {
-            for (ResultSet rows = statement.execute(sql) ? statement.getResultSet() : null;
-                    rows != null && rows.next(); ) {
-                StringJoiner row = new StringJoiner("|");
-                for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-                    row.add(rows.getString(i));
-                }
-                found.add(row.toString());
-            }
-        }
-        return found;
+                                SELECT nothing"""), looks, List.of("main"), "SELECT 1"), autoCommit);
     }
 
     private static List<String> lines(String name, String text) {

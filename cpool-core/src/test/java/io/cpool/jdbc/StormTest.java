@@ -139,15 +139,7 @@ class StormTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "72000, 1017",
-        "99999, 28000",
-        "S0001, 18456",
-        "08001, 18456",
-        "S0001, 4060",
-        "HY000, 4151",
-        "HY000, 3118"
-    })
+    @CsvSource({"72000, 1017", "99999, 28000", "S0001, 18456", "08001, 18456", "HY000, 4151", "HY000, 3118"})
     void aRefusedLoginIsTriedOnce(String state, int code) {
         AtomicInteger logins = new AtomicInteger();
         DataSource standIn = FakeDriver.dataSource(() -> {
@@ -157,6 +149,36 @@ class StormTest {
         try (var source = new CpoolDataSource(standIn, PoolPolicy.defaults())) {
             assertThatThrownBy(source::getConnection).isInstanceOf(SQLNonTransientConnectionException.class);
             assertThat(logins).hasValue(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"S0001, true", "08001, true", "S0001, false"})
+    void sqlServersDatabaseThatCannotBeOpenedYetIsWaitedFor(String state, boolean withFailedLogin) throws Exception {
+        AtomicInteger logins = new AtomicInteger();
+        DataSource standIn = FakeDriver.dataSource(() -> {
+            if (logins.incrementAndGet() > 2) {
+                return new FakeDriver().fake(Connection.class);
+            }
+            SQLException refusal = new SQLException("Cannot open database", state, 4060);
+            refusal.setNextException(withFailedLogin ? new SQLException("Login failed", state, 18456) : null);
+            throw refusal;
+        });
+        try (var source = new CpoolDataSource(standIn, Database.ONE)) {
+            source.getConnection().close();
+            assertThat(logins).hasValue(3);
+        }
+    }
+
+    @Test
+    void anErrorsCauseAndItsNextErrorAreBothJudged() {
+        SQLException lost = new SQLException("lost", "08006");
+        for (boolean inCause : new boolean[] {true, false}) {
+            SQLException other = new SQLException("other", "23505");
+            SQLException top = new SQLException("batch", "HY000", inCause ? new RuntimeException(lost) : other);
+            top.setNextException(inCause ? other : lost);
+            other.initCause(top);
+            assertThat(ErrorClassifier.standard().classify(top)).isEqualTo(ErrorClassifier.Verdict.FATAL);
         }
     }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.cpool.jdbc.internal.handle.Handles;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;
 import java.sql.Array;
@@ -116,6 +117,26 @@ class ValuesTest {
                 System.gc();
                 return ofArray.get() == null && cursor.get() == null;
             });
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStatementHasTheDriversTextAndOneObjectForEachResult(Database db) throws Exception {
+        try (var source = db.dataSource()) {
+            PreparedStatement statement;
+            try (Connection connection = source.getConnection()) {
+                statement = connection.prepareStatement("SELECT 1 WHERE 'a' <> ?");
+                statement.setString(1, "Zoë");
+                assertThat(statement).hasToString(Handles.raw(statement).toString());
+                assertThat(statement.toString()).contains("SELECT 1");
+
+                statement.execute();
+                ResultSet first = statement.getResultSet();
+                assertThat(statement.getResultSet()).isSameAs(first);
+                assertThat(statement.executeQuery()).isNotSameAs(first).isSameAs(statement.getResultSet());
+            }
+            assertThat(statement.toString()).doesNotContain("SELECT");
         }
     }
 }

@@ -7,7 +7,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,6 +32,8 @@ public final class FaultProxy implements AutoCloseable {
     private final ServerSocket listener;
     private final AtomicLong requests = new AtomicLong();
     private volatile long connectDelayMillis;
+    private volatile String spoilt = "";
+    private final AtomicLong spoilings = new AtomicLong();
 
     // Guarded by this, so that a flow accepted during a change of mode meets either the old mode or the new.
     private final Set<Flow> flows = new HashSet<>();
@@ -88,6 +92,16 @@ public final class FaultProxy implements AutoCloseable {
     /** Holds each request on the flows that are open now. Later flows, and so handshakes, are not affected. */
     public synchronized void delayRequests(Duration delay) {
         flows.forEach(flow -> flow.requestDelayMillis = delay.toMillis());
+    }
+
+    /** Garbles this ASCII text in every request from now on, so that the server seems to lack that SQL. Empty ends it. */
+    public void spoil(String text) {
+        spoilt = text;
+    }
+
+    /** Returns how many requests have been garbled. */
+    public long spoilings() {
+        return spoilings.get();
     }
 
     /** Returns how often a client has connected, whatever became of it. */
@@ -180,6 +194,7 @@ public final class FaultProxy implements AutoCloseable {
                     if (requestDelayMillis > 0) {
                         Thread.sleep(requestDelayMillis);
                     }
+                    spoil(buffer, n);
                     if (!silent) {
                         server.getOutputStream().write(buffer, 0, n);
                     }
@@ -187,6 +202,15 @@ public final class FaultProxy implements AutoCloseable {
                 end(false);
             } catch (IOException | InterruptedException e) {
                 end(true);
+            }
+        }
+
+        void spoil(byte[] request, int length) {
+            String text = spoilt;
+            int at = text.isEmpty() ? -1 : new String(request, 0, length, StandardCharsets.ISO_8859_1).indexOf(text);
+            if (at >= 0) {
+                Arrays.fill(request, at, at + text.length(), (byte) ']');
+                spoilings.incrementAndGet();
             }
         }
 

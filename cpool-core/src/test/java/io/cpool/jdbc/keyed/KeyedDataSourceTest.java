@@ -10,14 +10,23 @@ import io.cpool.jdbc.ErrorClassifier.Verdict;
 import io.cpool.jdbc.JdbcConnectionFactory;
 import io.cpool.jdbc.KeyedDataSource;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
 import java.sql.SQLTransientConnectionException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -131,13 +140,77 @@ class KeyedDataSourceTest {
         tenant = "acme";
         try (Connection connection = source.getConnection();
                 Statement statement = connection.createStatement()) {
-            tenant = "globex";
+            tenant = null;
             assertThatThrownBy(() -> statement.execute("DELETE FROM missing")).isInstanceOf(SQLException.class);
         }
         ask("globex", "SELECT 1");
         assertThat(pool.stats().created()).isEqualTo(2);
         ask("acme", "SELECT 1");
         assertThat(pool.stats().created()).isEqualTo(3);
+    }
+
+    @Test
+    void aHandleRefusesNewWorkForAnotherKeyButCanFinishItsOwn() throws SQLException {
+        try (Connection connection = source.getConnection()) {
+            connection.setAutoCommit(false);
+            Statement plain = connection.createStatement();
+            PreparedStatement prepared = connection.prepareStatement("SELECT DATABASE()");
+            DatabaseMetaData metaData = connection.getMetaData();
+            Savepoint savepoint = connection.setSavepoint();
+            ResultSet open = prepared.executeQuery();
+
+            tenant = "globex?password=hush";
+            for (ThrowingCallable work : List.<ThrowingCallable>of(
+                    connection::createStatement,
+                    () -> connection.prepareStatement("SELECT 1"),
+                    () -> connection.prepareCall("CALL 1"),
+                    connection::setSavepoint,
+                    connection::getCatalog,
+                    () -> connection.unwrap(JdbcConnection.class),
+                    () -> plain.executeQuery("SELECT 1"),
+                    () -> plain.addBatch("SELECT 1"),
+                    plain::executeBatch,
+                    prepared::execute,
+                    prepared::executeUpdate,
+                    open::deleteRow,
+                    metaData::getSchemas)) {
+                assertThatThrownBy(work)
+                        .isInstanceOf(SQLNonTransientException.class)
+                        .hasMessageContainingAll("'tenants'", "key acme", "now globex?password=***");
+            }
+            assertThat(open.next() ? open.getString(1) : null).endsWith("ACME");
+            connection.rollback(savepoint);
+            connection.commit();
+            connection.setAutoCommit(true);
+
+            for (String allowed : Arrays.asList(null, "acme")) {
+                tenant = allowed;
+                assertThat(prepared.execute()).isTrue();
+            }
+            tenant = "globex";
+        }
+        assertThat(ask("acme", "SELECT DATABASE()")).endsWith("ACME");
+        assertThat(pool.stats().created())
+                .as("a refusal is not the driver's error")
+                .isOne();
+    }
+
+    @Test
+    void aSupplierThatThrowsMeansNoKeyToAHandle() throws SQLException {
+        var strict = KeyedDataSource.of(pool, () -> Objects.requireNonNull(tenant));
+        try (Connection connection = strict.getConnection()) {
+            tenant = null;
+            assertThat(connection.getCatalog()).endsWith("ACME");
+        }
+    }
+
+    @Test
+    void viewsWithFixedKeysServeTwoTenantsAtOnce() throws SQLException {
+        try (Connection current = source.getConnection();
+                Connection other = KeyedDataSource.of(pool, () -> "globex").getConnection()) {
+            assertThat(current.getCatalog()).endsWith("ACME");
+            assertThat(other.getCatalog()).endsWith("GLOBEX");
+        }
     }
 
     @Test

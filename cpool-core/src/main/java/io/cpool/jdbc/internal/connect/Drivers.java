@@ -16,17 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the driver for a URL, whichever thread asks. */
 public final class Drivers {
-    private static final Pattern SCHEME = Pattern.compile("^jdbc:[\\w+-]+:");
+    private static final Pattern SCHEME = Pattern.compile("^jdbc[\\w-]*:[\\w+-]+:");
 
     private Drivers() {}
 
     /** Looks in the loader of the thread that configured the pool, in this thread's, and in the pool's own. */
     public static Driver find(String url, @Nullable String className, @Nullable ClassLoader configuring) {
-        Matcher scheme = SCHEME.matcher(url);
-        if (!scheme.find()) {
-            throw new IllegalArgumentException(
-                    "The URL must start with jdbc: and the driver's name, as in jdbc:postgresql:");
-        }
         List<ClassLoader> loaders = Stream.of(
                         configuring, Thread.currentThread().getContextClassLoader(), Drivers.class.getClassLoader())
                 .filter(Objects::nonNull)
@@ -36,6 +31,11 @@ public final class Drivers {
         Driver driver = className == null ? accepting(masked, loaders) : named(className, loaders);
         if (driver != null && accepts(driver, masked)) {
             return driver;
+        }
+        Matcher scheme = SCHEME.matcher(url);
+        if (!scheme.find()) {
+            throw new IllegalArgumentException(
+                    "The URL must start with jdbc: and the driver's name, as in jdbc:postgresql:");
         }
         throw new MissingDriverException(
                 className != null

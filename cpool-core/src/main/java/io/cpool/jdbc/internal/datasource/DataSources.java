@@ -11,7 +11,9 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The methods of a pool's DataSource. They are not inherited, since reflection on the module path cannot call a public
@@ -40,7 +42,9 @@ public final class DataSources {
     }
 
     /** The same for a connection of this key. */
-    static <K> Connection borrow(KeyedConnectionPool<K, Connection> pool, K key) throws SQLException {
+    static <K> Connection borrow(
+            KeyedConnectionPool<K, Connection> pool, K key, Supplier<? extends @Nullable K> currentKey)
+            throws SQLException {
         PoolEntry<Connection> entry;
         try {
             entry = pool.borrow(key);
@@ -49,7 +53,7 @@ public final class DataSources {
         }
         try {
             if (entry.resource() instanceof ConnectionHandle handle) {
-                return handle.forDataSource(pool, key, entry);
+                return handle.forDataSource(pool, key, currentKey, entry);
             }
         } catch (IllegalStateException e) { // The same race.
             throw closed(pool.name(), e);

@@ -31,7 +31,7 @@ public abstract class KeyedPoolView<K> extends DataSourceView {
                             + " before asking for a connection or starting a transaction",
                     "08001");
         }
-        return DataSources.borrow(pool, key);
+        return DataSources.borrow(pool, key, currentKey);
     }
 
     @Override

@@ -6,7 +6,10 @@ import io.cpool.jdbc.internal.dialect.postgresql.PostgreSql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
@@ -17,7 +20,7 @@ public final class Dialects {
             List.of(new PostgreSql(), new MySql(), new H2(), new Sqlite(), new SqlServer(), new Oracle(), GENERIC);
 
     /** Chains can be long (one link per row of a batch) or circular. */
-    private static final int MAX_LINKS = 16;
+    private static final int MAX_LINKS = 32;
 
     private Dialects() {}
 
@@ -59,19 +62,19 @@ public final class Dialects {
     }
 
     public static boolean isRefusedLogin(Throwable failure) {
-        return any(failure, Dialect::isRefusedLogin);
+        return any(failure, Dialect::isRefusedLogin) && !any(failure, Dialect::isPassingRefusal);
     }
 
     private static boolean any(Throwable first, BiPredicate<Dialect, SQLException> test) {
-        Throwable link = first;
-        for (int i = 0; link != null && i < MAX_LINKS; i++) {
+        Queue<Throwable> links = new ArrayDeque<>(List.of(first));
+        for (int i = 0; i < MAX_LINKS && !links.isEmpty(); i++) {
+            Throwable link = links.remove();
+            Optional.ofNullable(link.getCause()).ifPresent(links::add);
             if (link instanceof SQLException e) {
                 if (ALL.stream().anyMatch(dialect -> test.test(dialect, e))) {
                     return true;
                 }
-                link = e.getNextException() != null ? e.getNextException() : e.getCause();
-            } else {
-                link = link.getCause();
+                Optional.ofNullable(e.getNextException()).ifPresent(links::add);
             }
         }
         return false;

@@ -45,7 +45,12 @@ final class H2 implements Dialect {
 
     @Override
     public Baseline recordBaseline(Connection raw) throws SQLException {
-        return new H2Baseline(raw, this); // It fails before version 2.
+        return new H2Baseline(raw); // It fails before version 2.
+    }
+
+    @Override
+    public boolean undoesUnseenSql() {
+        return true;
     }
 
     @Override
@@ -172,8 +177,8 @@ final class H2 implements Dialect {
 
         private final Map<String, String> first;
 
-        H2Baseline(Connection raw, Dialect dialect) throws SQLException {
-            super(raw, dialect.grammar(), dialect::rollBack);
+        H2Baseline(Connection raw) throws SQLException {
+            super(raw, GRAMMAR);
             first = Map.copyOf(Sql.pairs(raw, QUERY));
         }
 
@@ -209,11 +214,6 @@ final class H2 implements Dialect {
                 // DROP TABLE would take a permanent table of the same name first.
                 default -> throw new NotReusableException("H2 cannot take back a temporary table or a search path");
             };
-        }
-
-        @Override
-        public boolean undoesUnseenSql() {
-            return true;
         }
     }
 }

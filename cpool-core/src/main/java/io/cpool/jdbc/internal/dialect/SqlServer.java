@@ -22,8 +22,8 @@ final class SqlServer implements Dialect {
     private static final Grammar BATCH = sql -> new Reader(sql, false).read();
     private static final Grammar SCOPED = sql -> new Reader(sql, true).read();
 
-    /** An unknown database, a wrong login, a disabled or locked one, and a password that must change. */
-    private static final Set<Integer> REFUSED_LOGIN = Set.of(4060, 18456, 18470, 18486, 18487, 18488);
+    /** A wrong login, a disabled or locked one, and a password that must change. */
+    private static final Set<Integer> REFUSED_LOGIN = Set.of(18456, 18470, 18486, 18487, 18488);
 
     @Override
     public boolean isProduct(String name) {
@@ -39,7 +39,7 @@ final class SqlServer implements Dialect {
     public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
         setUp.init().run(false);
         Grammar ofPrepared = runsPreparedAsBatch(raw) ? BATCH : SCOPED;
-        return new Baseline(raw, BATCH, this::rollBack) {
+        return new Baseline(raw, BATCH) {
             @Override
             public Grammar grammar(boolean prepared) {
                 return prepared ? ofPrepared : BATCH;
@@ -77,6 +77,12 @@ final class SqlServer implements Dialect {
     @Override
     public boolean isRefusedLogin(SQLException error) {
         return isOwn(error) && REFUSED_LOGIN.contains(error.getErrorCode());
+    }
+
+    /** "Cannot open database" comes with a failed login, also while the database recovers or fails over. */
+    @Override
+    public boolean isPassingRefusal(SQLException error) {
+        return isOwn(error) && error.getErrorCode() == 4060;
     }
 
     /** The driver makes its states from the server's, or with {@code xopenStates} gives one of two. */

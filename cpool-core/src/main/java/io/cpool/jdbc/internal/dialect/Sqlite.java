@@ -35,7 +35,7 @@ final class Sqlite implements Dialect {
 
     @Override
     public Baseline recordBaseline(Connection raw) throws SQLException {
-        return new SqliteBaseline(raw, this);
+        return new SqliteBaseline(raw);
     }
 
     /** With auto-commit off the driver keeps a transaction open at all times, and with it on it knows of none. */
@@ -51,6 +51,17 @@ final class Sqlite implements Dialect {
         if (!raw.getAutoCommit()) {
             Sql.execute(raw, "BEGIN");
         }
+    }
+
+    /** SQLite rolls back by itself after some errors, and the driver's own rollback then throws. */
+    @Override
+    public void rollBackJdbcTransaction(Connection raw) throws SQLException {
+        rollBack(raw);
+    }
+
+    @Override
+    public boolean undoesUnseenSql() {
+        return true;
     }
 
     @Override
@@ -113,8 +124,8 @@ final class Sqlite implements Dialect {
         private final Map<String, String> temporary = Sql.pairs(raw, TEMPORARY);
         private final boolean isTheDatabase;
 
-        SqliteBaseline(Connection raw, Dialect dialect) throws SQLException {
-            super(raw, dialect.grammar(), dialect::rollBack);
+        SqliteBaseline(Connection raw) throws SQLException {
+            super(raw, GRAMMAR);
             for (String name : PRAGMAS) {
                 pragmas.put(name, pragma(name));
             }
@@ -134,12 +145,6 @@ final class Sqlite implements Dialect {
                 throw new NotReusableException("its borrower dropped or detached a part of the set-up");
             }
             return Undo.SETTINGS;
-        }
-
-        /** SQLite rolls back by itself after some errors, and the driver's own rollback then throws. */
-        @Override
-        public void rollBackJdbcTransaction() throws SQLException {
-            rollBack(false);
         }
 
         private void dropObjects() throws SQLException {
@@ -185,11 +190,6 @@ final class Sqlite implements Dialect {
 
         private Map<String, String> attached() throws SQLException {
             return Sql.pairs(raw, "SELECT name, file FROM pragma_database_list WHERE name <> 'temp'");
-        }
-
-        @Override
-        public boolean undoesUnseenSql() {
-            return true;
         }
 
         @Override

@@ -3,6 +3,7 @@ package io.cpool.jdbc.internal.handle;
 import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
+import io.cpool.jdbc.internal.dialect.base.Sql.Query;
 import io.cpool.jdbc.internal.session.DriverErrors;
 import io.cpool.jdbc.internal.session.JdbcProperty;
 import io.cpool.jdbc.internal.session.Session;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,10 +57,13 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
 
     /** The same for a borrow from a keyed pool. */
     public final <K> Connection forDataSource(
-            KeyedConnectionPool<K, Connection> from, K key, PoolEntry<Connection> borrowed) {
+            KeyedConnectionPool<K, Connection> from,
+            K key,
+            Supplier<? extends @Nullable K> currentKey,
+            PoolEntry<Connection> borrowed) {
         lentByDataSource = true;
         ConnectionHandle handle = new ForwardingConnection(session, null, borrowed);
-        handle.keyed = new KeyedLender<>(from, key);
+        handle.keyed = new KeyedLender<>(from, key, currentKey);
         return handle;
     }
 
@@ -74,6 +79,13 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     /** Tells the pool's handle that its connection is about to end. */
     public final void retired() {
         endBorrow(true);
+    }
+
+    /** Comes before new work, and before {@link #enter}: a refusal is not the driver's error, and is not judged. */
+    final void requireOwnKey() throws SQLException {
+        if (keyed != null && borrowNumber() != CLOSED) {
+            keyed.requireCurrent();
+        }
     }
 
     /** Starts a call, and returns the borrow that it belongs to. {@link #leave} must follow. */
@@ -216,6 +228,7 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     }
 
     private Savepoint savepoint(Query<Savepoint> query) throws SQLException {
+        requireOwnKey();
         return call(borrowNumber(), () -> {
             Connection raw = beforeWork();
             Savepoint savepoint = query.get();
@@ -313,6 +326,9 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     }
 
     final <T> T unwrap(int number, Object handle, Object raw, Class<T> type) throws SQLException {
+        if (!type.isInstance(handle)) {
+            requireOwnKey();
+        }
         return call(number, () -> {
             if (type.isInstance(handle)) {
                 return type.cast(handle);
@@ -374,9 +390,5 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
 
     private interface Step {
         void run() throws SQLException;
-    }
-
-    private interface Query<R> {
-        R get() throws SQLException;
     }
 }

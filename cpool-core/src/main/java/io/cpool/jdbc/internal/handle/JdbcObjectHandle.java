@@ -50,6 +50,10 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
         return target;
     }
 
+    final void requireOwnKey() throws SQLException {
+        owner.requireOwnKey();
+    }
+
     /** Starts any other call. {@link #leave} must follow. */
     final void enter() throws SQLException {
         owner.enter(borrow);

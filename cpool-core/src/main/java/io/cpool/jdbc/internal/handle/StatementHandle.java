@@ -16,6 +16,9 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
 
     private boolean closesOnCompletion;
 
+    /** So that the same result of the driver's is the same object here. */
+    private @Nullable ResultSetHandle latest;
+
     StatementHandle(ConnectionHandle owner, int borrow, S raw, Effects prepared) {
         super(owner, borrow, raw);
         this.prepared = prepared;
@@ -35,25 +38,25 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
         return raw;
     }
 
-    final void afterExecute(Effects effects) throws SQLException {
-        if (effects.leavesNothing() && !effects.writes()) {
-            return;
+    final void afterExecute(Effects effects) {
+        if (!effects.leavesNothing() || effects.writes()) {
+            owner.session.afterExecute(effects);
         }
-        if (!effects.functions().isEmpty()) {
-            owner.session.afterFunctionCall(effects, raw);
-        }
-        owner.session.afterExecute(effects);
     }
 
-    /** The same for a batch, which may be empty, and so overwrites nothing for sure. */
-    final S beforeBatch() throws SQLException {
+    /** For a call that may run the statement: a batch may be empty, and some drivers run it to learn its columns. */
+    final S beforePossibleRun() throws SQLException {
         beforeWork();
         return beforeExecute(prepared, Overwrite.NO);
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     final @Nullable ResultSet results(@Nullable ResultSet value) {
-        return value == null ? null : new ForwardingResultSet(owner, borrowNumber(), value, this);
+        if (value != null && (latest == null || latest.raw != value)) {
+            latest = new ForwardingResultSet(owner, borrowNumber(), value, this);
+        }
+        return value == null ? null : latest;
     }
 
     /** Stops tracking a statement that the driver closed along with its results. */
@@ -65,6 +68,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
 
     @Override
     public final void addBatch(String sql) throws SQLException {
+        requireOwnKey();
         enter();
         try {
             Effects effects = effects(sql);
@@ -115,6 +119,12 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
         } catch (SQLException e) {
             throw failIfLive(e);
         }
+    }
+
+    /** A driver may lend a cached statement to a later borrower, whose parameters it would then show. */
+    @Override
+    public final String toString() {
+        return isLive() ? raw.toString() : "A statement of a connection that went back to the pool";
     }
 
     @Override

@@ -5,6 +5,9 @@ import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import java.sql.Connection;
@@ -12,7 +15,6 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -21,16 +23,14 @@ import java.util.concurrent.locks.LockSupport;
  * session can see may be left to {@link DeferredSettings}.
  */
 public final class CleanUp {
-    /** Listing locks is dear on a busy server. So after its first few, only this share of full resets looks for one. */
-    private static final int LOCK_CHECK_ONE_IN = 250;
-
-    private static final int LOCK_CHECK_FIRST_RESETS = 20;
     private static final long POLL_NANOS = 200_000;
     private static final JdbcProperty[] PROPERTIES = JdbcProperty.values();
 
     private final Session session;
     private final UndoReport report;
     private final Baseline baseline;
+    private final DriverExtras driver;
+    private final Dialect dialect;
     private final Connection raw;
 
     /** It runs on the returning thread, under a network timeout of its own. */
@@ -40,6 +40,8 @@ public final class CleanUp {
         this.session = session;
         report = session.report;
         baseline = session.baseline;
+        driver = session.driver;
+        dialect = session.dialect;
         raw = session.raw;
     }
 
@@ -49,7 +51,7 @@ public final class CleanUp {
      */
     public boolean isBoundedByNetworkTimeout() {
         if (session.isUnfinished()
-                || !baseline.isDirect()
+                || !driver.isDirect()
                 || !(session.first.get(JdbcProperty.NETWORK_TIMEOUT) instanceof Integer)) {
             return false;
         }
@@ -57,7 +59,7 @@ public final class CleanUp {
         if (changes == null || !changes.unwrapped) {
             return true;
         }
-        changes.checkBypass(baseline);
+        changes.checkBypass(driver);
         return !changes.bypassed && changes.kinds == 0 && session.autoCommit;
     }
 
@@ -142,16 +144,14 @@ public final class CleanUp {
     /** Adds what may have happened out of sight. */
     private void addUnseenChanges(SessionChanges changes) {
         SessionReset mode = session.options.sessionReset();
-        changes.checkBypass(baseline);
+        changes.checkBypass(driver);
         if (changes.bypassed) {
             changes.add(Change.TRANSACTION);
             changes.add(
-                    mode != SessionReset.NEVER && baseline.undoesUnseenSql() ? Change.ANYTHING | Change.PREPARED : 0);
-            for (JdbcProperty property : PROPERTIES) {
-                String setting = session.settingOf(property);
-                if (setting != null) {
-                    changes.addSetting(setting);
-                }
+                    mode != SessionReset.NEVER && dialect.undoesUnseenSql() ? Change.ANYTHING | Change.PREPARED : 0);
+            String schema = dialect.schemaSetting();
+            if (schema != null) {
+                changes.addSetting(schema);
             }
         }
         if (mode == SessionReset.ALWAYS && (session.worked || changes.unwrapped)) {
@@ -164,10 +164,12 @@ public final class CleanUp {
 
     private void rollBack(SessionChanges changes) throws SQLException {
         if (changes.has(Change.TRANSACTION)) {
-            baseline.rollBack(changes.has(Change.ANYTHING));
+            if (!driver.tryRollBack(changes.has(Change.ANYTHING))) {
+                dialect.rollBack(raw);
+            }
             report.add(Undo.ROLLBACK);
         } else if (changes.unwrapped ? !raw.getAutoCommit() : session.isInJdbcTransaction()) {
-            baseline.rollBackJdbcTransaction();
+            dialect.rollBackJdbcTransaction(raw);
             report.add(Undo.ROLLBACK);
         }
     }
@@ -176,9 +178,16 @@ public final class CleanUp {
         if (changes.unreachable || changes.has(Change.IRREVERSIBLE)) {
             throw new NotReusableException("its borrower changed the session in a way that cannot be undone");
         }
+        if (changes.outdatedStatements && !driver.forgetStatements()) {
+            throw new NotReusableException(
+                    "the driver may have kept statements that were prepared in another database");
+        }
+        changes.undone(Change.OUTDATES);
         try {
             if (!changes.isOnlySettings() || !changes.settings().isEmpty() || session.properties != 0) {
                 session.ensureAutoCommit(true); // Or the next borrower's rollback would undo the undoing.
+                changes.add(changes.has(Change.ANYTHING) || calledOnlyHarmlessFunctions(changes) ? 0 : Change.ANYTHING);
+                lookForLock(changes);
                 undoSetters(changes);
                 undoSql(changes);
             }
@@ -205,10 +214,13 @@ public final class CleanUp {
             boolean changed = (seen & property.bit) != 0;
             if ((changed || possibly) && !(onThisThread && property == JdbcProperty.NETWORK_TIMEOUT)) {
                 any |= property.restore(raw, session.first.get(property), changed);
+                if (property.choosesTables()) {
+                    driver.forgetColumns();
+                }
             }
         }
         if (changes.unwrapped) {
-            baseline.restoreDriverOptions();
+            driver.restoreOptions();
         }
         if (any) {
             report.add(Undo.SETTERS);
@@ -216,40 +228,48 @@ public final class CleanUp {
     }
 
     private void undoSql(SessionChanges changes) throws SQLException {
-        if (!changes.has(Change.ANYTHING) && calledUsersFunction(changes)) {
-            baseline.expectFunctions();
-            changes.add(changes.unconfirmedCalls == 0 ? Change.UNREPORTED : Change.ANYTHING);
-        }
         if (!changes.has(Change.SESSION) && session.defer(changes.settings())) {
             return; // The next borrower's first call puts them back, or overwrites them.
         }
         Set<String> earlier = session.takeDeferred();
-        UndoRequest request = new UndoRequest(
-                changes.kinds & Change.SESSION,
-                SessionChanges.union(changes.settings(), earlier),
-                looksForLocks(changes),
-                report::lockFound);
+        var request =
+                new UndoRequest(changes.kinds & Change.SESSION, SessionChanges.union(changes.settings(), earlier));
         if (changes.otherServerSession != null) {
             undoOnOtherSession(changes.otherServerSession, request);
         }
         requireServerSession(session.firstServerSession);
-        report.add(baseline.undo(request));
-    }
-
-    private boolean calledUsersFunction(SessionChanges changes) throws SQLException {
-        if (changes.calledFunction || changes.unknownFunctions().isEmpty()) {
-            return changes.calledFunction;
+        Undo how = baseline.undo(request);
+        report.add(how);
+        if (how != Undo.SESSION) {
+            session.restoredByName(request.settings());
         }
-        // A function that this borrower made may be gone again.
-        return changes.has(Change.REDEFINES)
-                || session.routines.anyCounts(changes.unknownFunctions(), baseline, !session.failed);
     }
 
-    private boolean looksForLocks(SessionChanges changes) {
-        return !report.hasReportedLock()
-                && (changes.has(Change.LOCKS)
-                        || report.count(Undo.SESSION) < LOCK_CHECK_FIRST_RESETS
-                        || ThreadLocalRandom.current().nextInt(LOCK_CHECK_ONE_IN) == 0);
+    private boolean calledOnlyHarmlessFunctions(SessionChanges changes) throws SQLException {
+        Set<String> unknown = changes.unknownFunctions();
+        // A function that this borrower made may be gone again.
+        return unknown.isEmpty()
+                || (!changes.has(Change.REDEFINES)
+                        && session.routines.proveHarmless(unknown, dialect, raw, !session.failed));
+    }
+
+    /** Frees the locks apart from the rest, which tells whether the borrower had left one. */
+    private void lookForLock(SessionChanges changes) throws SQLException {
+        LockSuspect suspect = changes.lockSuspect;
+        if (suspect == null
+                || !changes.has(Change.LOCKS | Change.ANYTHING)
+                || baseline.holdsLocks()
+                || report.hasWarnedOf(suspect)) {
+            return;
+        }
+        Boolean held = Sql.attempt(raw, () -> dialect.releaseLocks(raw));
+        if (held != null && held) {
+            report.lockFound(suspect);
+        }
+        if (held != null && changes.has(Change.LOCKS) && changes.otherServerSession == null) {
+            changes.undone(Change.LOCKS);
+            report.add(Undo.OBJECTS);
+        }
     }
 
     /** A wrapper that splits reads from writes keeps a session for each, and read-only chooses between them. */
@@ -266,7 +286,7 @@ public final class CleanUp {
 
     @SuppressWarnings("ReferenceEquality")
     private void requireServerSession(Object serverSession) throws SQLException {
-        if (!baseline.isDirect() && baseline.serverSession() != serverSession) {
+        if (!driver.isDirect() && driver.serverSession() != serverSession) {
             throw new NotReusableException("the driver has moved to another server session");
         }
     }
@@ -274,7 +294,7 @@ public final class CleanUp {
     /** The pool would close it in the background, but its locks must be gone when the borrower's close returns. */
     private void closeNow() throws SQLException {
         try {
-            baseline.unlock(report::lockFound);
+            dialect.unlock(raw);
         } catch (SQLException olderServer) {
             // The close frees them too, a moment later.
         }

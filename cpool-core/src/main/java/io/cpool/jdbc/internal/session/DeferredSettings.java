@@ -12,17 +12,32 @@ import java.util.concurrent.locks.ReentrantLock;
  * first call that could see them, unless that borrower has overwritten them by then.
  */
 final class DeferredSettings {
+    private static final int MOST_PROVEN = 256;
+
     /** Race: held through an overwrite, so that another thread's call neither sees the old value nor undoes the new. */
     private final ReentrantLock lock = new ReentrantLock();
 
     private volatile Set<String> settings = Set.of();
+    private Set<String> proven = Set.of();
 
     Set<String> settings() {
         return settings;
     }
 
-    void add(Set<String> more) {
-        settings = SessionChanges.union(settings, more);
+    /** Notes that the server has put these back. Only such settings may wait, or a refusal would hit a later borrower. */
+    void proven(Set<String> restored) {
+        if (proven.size() < MOST_PROVEN) {
+            proven = SessionChanges.union(proven, restored);
+        }
+    }
+
+    /** Returns whether they may wait. Borrowers that only ever overwrite other names must not pile them up. */
+    boolean add(Set<String> more) {
+        boolean accepted = proven.containsAll(more) && settings.size() <= SessionChanges.MOST_NAMES;
+        if (accepted) {
+            settings = SessionChanges.union(settings, more);
+        }
+        return accepted;
     }
 
     Set<String> take() {
@@ -38,7 +53,7 @@ final class DeferredSettings {
             if (settings.isEmpty()) {
                 return false;
             }
-            baseline.restoreSettings(settings);
+            baseline.restoreDeferred(settings);
             settings = Set.of();
             return true;
         } finally {

@@ -40,9 +40,7 @@ public final class DriverErrors {
         SessionChanges changes = session.changes;
         return session.first.isReadOnly() != flipped
                 || (changes != null && changes.has(Change.ASKS_READ_ONLY))
-                || (EffectsCache.of(session.options.initSql(), session.plainGrammar)
-                                        .changes()
-                                & Change.ASKS_READ_ONLY)
-                        != 0;
+                || EffectsCache.of(session.options.initSql(), session.plainGrammar)
+                        .has(Change.ASKS_READ_ONLY);
     }
 }

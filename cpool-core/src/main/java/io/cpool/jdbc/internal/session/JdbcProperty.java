@@ -39,7 +39,11 @@ public enum JdbcProperty {
 
     /** Says whether a driver can change it without a word to the server. */
     boolean isLocal() {
-        return this != ISOLATION && this != CATALOG && this != SCHEMA;
+        return this != ISOLATION && !choosesTables();
+    }
+
+    boolean choosesTables() {
+        return this == CATALOG || this == SCHEMA;
     }
 
     /** Reads the value. A driver that lacks the feature is no error, but a lost connection is. */

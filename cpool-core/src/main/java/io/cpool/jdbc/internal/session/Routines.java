@@ -1,58 +1,65 @@
 package io.cpool.jdbc.internal.session;
 
-import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.sql.Effects;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which names are users' routines. Text cannot tell one from a built-in or an alias, so the server is asked. */
+/** Knows which routines are harmless: those that the user named, and functions that the dialect has vouched for. */
 final class Routines {
     private static final int MOST_REMEMBERED = 10_000;
 
-    private final Set<String> harmless;
-    private final boolean allHarmless;
-    private final Map<String, Boolean> isUsers = new ConcurrentHashMap<>();
+    private final Set<String> named;
+    private final boolean allNamed;
+    private final Map<String, Boolean> verdicts = new ConcurrentHashMap<>();
 
-    Routines(Set<String> harmless) {
-        this.harmless = harmless;
-        allHarmless = harmless.contains("*");
+    Routines(Set<String> named) {
+        this.named = named;
+        allNamed = named.contains("*");
     }
 
-    boolean isHarmless(String name) {
-        return !harmless.isEmpty()
-                && !name.equals(Effects.BLOCK)
-                && (allHarmless || harmless.contains(name) || harmless.contains(Effects.unqualified(name)));
+    boolean isNamed(String routine) {
+        return !named.isEmpty()
+                && !routine.equals(Effects.BLOCK)
+                && (allNamed || named.contains(routine) || named.contains(Effects.unqualified(routine)));
     }
 
-    /** Says whether a call of this function counts as a change. Null means that the server has to be asked. */
+    /** Null means that the dialect has to be asked. */
     @Nullable
-    Boolean counts(String function) {
-        return isHarmless(function) ? Boolean.FALSE : isUsers.get(function);
+    Boolean isHarmless(String function) {
+        return isNamed(function) ? Boolean.TRUE : verdicts.get(function);
+    }
+
+    boolean areKnownHarmless(Set<String> functions) {
+        for (String function : functions) {
+            if (!Boolean.TRUE.equals(isHarmless(function))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /**
-     * Asks the server whether any of these functions is a user's.
+     * Asks whether all these functions are harmless.
      *
      * @param ranWell whether the calls succeeded. If not, a function that is missing may be about to be created
      */
-    boolean anyCounts(Set<String> functions, Baseline baseline, boolean ranWell) throws SQLException {
-        Set<String> found = baseline.usersFunctions(functions);
-        if (isUsers.size() > MOST_REMEMBERED) {
+    boolean proveHarmless(Set<String> functions, Dialect dialect, Connection raw, boolean ranWell) throws SQLException {
+        Set<String> harmless = dialect.harmlessAmong(functions, raw);
+        if (verdicts.size() > MOST_REMEMBERED) {
             forget();
         }
-        for (String function : functions) {
-            boolean users = found.contains(function);
-            if (users || ranWell) {
-                isUsers.put(function, users);
-            }
+        if (ranWell) {
+            functions.forEach(function -> verdicts.put(function, harmless.contains(function)));
         }
-        return !found.isEmpty();
+        return harmless.containsAll(functions);
     }
 
     void forget() {
-        isUsers.clear();
+        verdicts.clear();
     }
 }

@@ -8,15 +8,16 @@ import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
 import io.cpool.jdbc.internal.sql.EffectsCache;
 import io.cpool.jdbc.internal.sql.Grammar;
+import io.cpool.jdbc.internal.sql.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.sql.Statement;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ public final class Session extends SessionStatus {
 
     final Failovers.Primary primary;
     final Baseline baseline;
+    final DriverExtras driver;
     final Object firstServerSession;
     final boolean firstAutoCommit;
     final FirstProperties first;
@@ -108,6 +110,7 @@ public final class Session extends SessionStatus {
                         again -> context.options.init(raw, found, again),
                         context.variables));
 
+        driver = baseline.driver;
         plainGrammar = baseline.grammar(false);
         preparedGrammar = baseline.grammar(true);
         first = new FirstProperties(
@@ -115,7 +118,7 @@ public final class Session extends SessionStatus {
                 property ->
                         property == JdbcProperty.QUERY_TIMEOUT ? found.keepsQueryTimeout() : !isUndoneByName(property),
                 limited);
-        firstServerSession = baseline.serverSession();
+        firstServerSession = driver.serverSession();
         ensureAutoCommit(firstAutoCommit);
         if (baseline.wasWritable()) {
             failovers.provedWritable(primary);
@@ -126,7 +129,7 @@ public final class Session extends SessionStatus {
     public void callStarted() {
         touched = true;
         if (changes != null) {
-            changes.checkBypass(baseline);
+            changes.checkBypass(driver);
         }
     }
 
@@ -142,24 +145,28 @@ public final class Session extends SessionStatus {
             deferred.endOverwrite();
         }
         if (made.unwrapped && !made.bypassed) {
-            baseline.trafficDetector().clear(); // What the pool itself sent has been noted.
+            driver.traffic().clear(); // What the pool itself sent has been noted.
         }
         if (locating) {
             locating = false;
-            made.noteServerSession(baseline, firstServerSession);
+            made.noteServerSession(driver, firstServerSession);
         }
     }
 
     /** Returns what a text may leave behind that the pool is to undo. */
     public Effects effectsOf(@Nullable String sql, boolean prepared) {
         Effects effects = EffectsCache.of(sql, prepared ? preparedGrammar : plainGrammar);
-        if (effects.leavesNothing() || options.sessionReset() != SessionReset.NEVER) {
+        if (effects.leavesNothing()) {
+            return effects;
+        } else if (effects.onlyCallsFunctions() && routines.areKnownHarmless(effects.functions())) {
+            return effects.writes() ? Effects.WRITE : Effects.NONE;
+        } else if (options.sessionReset() != SessionReset.NEVER) {
             return effects;
         }
-        boolean calls =
-                baseline.watchesRoutines() && !effects.procedures().stream().allMatch(routines::isHarmless);
-        int kept = (effects.changes() & ~(Change.SESSION | Change.REDEFINES)) | (calls ? Change.TRANSACTION : 0);
-        return new Effects(kept, Set.of(), Set.of(), Set.of(), Overwrite.NO, effects.writes(), false).shared();
+        boolean calls = !effects.procedures().stream().allMatch(routines::isNamed);
+        int kept = effects.changes() & ~(Change.SESSION | Change.REDEFINES | Change.ROLE);
+        kept |= calls ? Change.TRANSACTION : 0;
+        return new Effects(kept, Set.of(), Set.of(), Set.of(), Overwrite.NO, effects.writes(), null).shared();
     }
 
     /** Puts back the settings that earlier borrowers left. Comes before anything that could see one. */
@@ -180,12 +187,10 @@ public final class Session extends SessionStatus {
     /** Comes before a statement is made. Its effects are null if it has no text yet. */
     public void beforePrepare(@Nullable Effects effects) throws SQLException {
         noteWork();
-        if (deferred != null
-                && ((effects != null && effects.overwrite() == Overwrite.NO)
-                        || deferred.settings().contains(Baseline.CATALOG))) {
+        if (effects != null && effects.overwrite() == Overwrite.NO) {
             undoDeferred();
         }
-        if (effects != null && (effects.changes() & Change.ANY_SETTING) != 0) {
+        if (effects != null && effects.has(Change.ANY_SETTING)) {
             note(effects); // SQLite runs a PRAGMA as it prepares it.
         }
     }
@@ -210,13 +215,6 @@ public final class Session extends SessionStatus {
         }
     }
 
-    /** Comes after a statement that seems to call functions has run without an error. */
-    public synchronized void afterFunctionCall(Effects effects, Statement statement) throws SQLException {
-        if (!effects.severalStatements() && baseline.reportedNoChange(statement)) {
-            changes().confirmCall();
-        }
-    }
-
     /** Comes after a statement has run without an error. */
     public void afterExecute(Effects effects) {
         wrote |= effects.writes();
@@ -236,8 +234,22 @@ public final class Session extends SessionStatus {
 
     /** Notes what a statement may do, now or later. */
     private synchronized void note(Effects effects) {
-        changes().note(effects, routines, baseline.watchesRoutines());
-        locating = !baseline.isDirect();
+        SessionChanges made = changes();
+        made.note(effects, routines);
+        String schema = dialect.schemaSetting();
+        // A driver that sees a SET of the schema does not see a rollback undo it.
+        if (effects.has(baseline.outdatingChanges())
+                || (schema != null
+                        && effects.settings().contains(schema)
+                        && (!autoCommit || made.has(Change.BEGINS)))) {
+            made.noteOutdatedStatements();
+            driver.forgetStatements(); // If it cannot, the clean-up replaces the connection.
+        }
+        Tokens text = effects.text();
+        if (text != null && (effects.has(Change.LOCKS) || (made.mayHideLock() && report.samplesRoutine()))) {
+            made.suspect(text);
+        }
+        locating = !driver.isDirect();
     }
 
     private synchronized SessionChanges changes() {
@@ -254,6 +266,9 @@ public final class Session extends SessionStatus {
 
     public void transactionEnded() {
         uncommitted = false;
+        if (changes != null && changes.outdatedStatements) {
+            driver.forgetStatements(); // The schema may have been the transaction's own.
+        }
     }
 
     public void autoCommitSet(boolean value) {
@@ -265,20 +280,21 @@ public final class Session extends SessionStatus {
 
     /** Returns the setting that a setter changes, if the dialect undoes it as one. */
     public @Nullable String settingOf(JdbcProperty property) {
-        return property == JdbcProperty.SCHEMA
-                ? baseline.schemaSetting()
-                : property == JdbcProperty.CATALOG ? baseline.catalogSetting() : null;
+        return property == JdbcProperty.SCHEMA ? dialect.schemaSetting() : null;
     }
 
     /** A wrapper may repeat a setter on its other sessions, so there it is also put back by the setter. */
     private boolean isUndoneByName(JdbcProperty property) {
-        return settingOf(property) != null && baseline.isDirect();
+        return settingOf(property) != null && driver.isDirect();
     }
 
     /** Notes that a setter was called. A null value is one that is not known. */
     public synchronized void changed(JdbcProperty property, @Nullable Object value) {
         if (isUndoneByName(property)) {
             return;
+        }
+        if (property.choosesTables()) {
+            driver.forgetColumns();
         }
         if (!property.isPlain()) {
             uncommitted = true; // A driver may set these by a statement, inside the transaction.
@@ -293,7 +309,7 @@ public final class Session extends SessionStatus {
     /** Notes, inside a call, that the borrower is getting one of the driver's own objects. */
     public void unwrapped() {
         changes().noteUnwrapped();
-        locating = !baseline.isDirect();
+        locating = !driver.isDirect();
     }
 
     /** JDBC has no way to read or unset a sharding key. */
@@ -313,7 +329,7 @@ public final class Session extends SessionStatus {
 
     /** Says whether a transaction is open that began with auto-commit off, as opposed to in SQL. */
     boolean isInJdbcTransaction() {
-        return !autoCommit && (uncommitted || baseline.inTransaction());
+        return !autoCommit && (uncommitted || driver.inTransaction());
     }
 
     /**
@@ -321,21 +337,23 @@ public final class Session extends SessionStatus {
      * a wrapper could send it to another session, and after an error a name may be one that the server refuses.
      */
     boolean defer(Set<String> settings) {
-        if (settings.isEmpty()) {
-            return true;
-        }
-        if (!firstAutoCommit || failed || !baseline.isDirect() || !canDefer(settings)) {
-            return false;
-        }
-        if (deferred == null) {
+        return settings.isEmpty()
+                || (deferred != null
+                        && firstAutoCommit
+                        && !failed
+                        && driver.isDirect()
+                        && canDefer(settings)
+                        && deferred.add(settings));
+    }
+
+    /** Notes that the server has put these settings back by name. */
+    void restoredByName(Set<String> settings) {
+        if (deferred == null && settings.stream().anyMatch(baseline::canDefer)) {
             deferred = new DeferredSettings();
         }
-        // Borrowers that only ever overwrite other names must not pile them up.
-        if (deferred.settings().size() > SessionChanges.MOST_NAMES) {
-            return false;
+        if (deferred != null) {
+            deferred.proven(settings);
         }
-        deferred.add(settings);
-        return true;
     }
 
     /** Ends a return, after which nothing is left to undo. */

@@ -1,8 +1,9 @@
 package io.cpool.jdbc.internal.session;
 
-import io.cpool.jdbc.internal.dialect.base.Baseline;
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
+import io.cpool.jdbc.internal.sql.Tokens;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,14 +20,15 @@ final class SessionChanges {
 
     private Set<String> settings = Set.of();
 
-    /** The functions called of which it is not known yet whether they are users'. */
+    /** The functions called of which it is not known yet whether they are harmless. */
     private Set<String> unknownFunctions = Set.of();
 
-    /** A function ran that is known to be a user's. */
-    boolean calledFunction;
+    /** The driver may have prepared statements whose names mean something else to the next borrower. */
+    boolean outdatedStatements;
 
-    /** Counts the statements with calls after which the server did not report that the session was unchanged. */
-    int unconfirmedCalls;
+    /** The last statement that took a lock, or else the last sampled call of a routine. Null spares the look for one. */
+    @Nullable
+    LockSuspect lockSuspect;
 
     /** The borrower has held one of the driver's own objects. */
     boolean unwrapped;
@@ -41,32 +43,24 @@ final class SessionChanges {
     /** A sharding key was set, or changes went to sessions that cannot be reached again. */
     boolean unreachable;
 
-    void note(Effects effects, Routines routines, boolean watchesRoutines) {
+    void note(Effects effects, Routines routines) {
         kinds = Change.then(kinds, effects.changes());
         settings = union(settings, effects.settings());
-        if (watchesRoutines) {
-            noteCalls(effects, routines);
-        }
-        if (settings.size() > MOST_NAMES || unknownFunctions.size() > MOST_NAMES) {
-            kinds |= Change.ANYTHING;
-            settings = retainSetters(settings);
-            unknownFunctions = Set.of();
-        }
-    }
-
-    private void noteCalls(Effects effects, Routines routines) {
         for (String procedure : effects.procedures()) {
             // It can return with a transaction open.
-            kinds |= routines.isHarmless(procedure) ? 0 : Change.ANYTHING | Change.PREPARED | Change.TRANSACTION;
+            kinds |= routines.isNamed(procedure) ? 0 : Change.ANYTHING | Change.PREPARED | Change.TRANSACTION;
         }
-        unconfirmedCalls += effects.functions().isEmpty() ? 0 : 1;
         for (String function : effects.functions()) {
-            Boolean counts = routines.counts(function);
-            if (counts == null) {
+            Boolean harmless = routines.isHarmless(function);
+            if (harmless == null && unknownFunctions.size() < MOST_NAMES) {
                 unknownFunctions = union(unknownFunctions, Set.of(function));
-            } else {
-                calledFunction |= counts;
+            } else if (!Boolean.TRUE.equals(harmless)) {
+                kinds |= Change.ANYTHING;
             }
+        }
+        if (settings.size() > MOST_NAMES) {
+            kinds |= Change.ANYTHING;
+            settings = Set.of();
         }
     }
 
@@ -75,13 +69,23 @@ final class SessionChanges {
         kinds |= more;
     }
 
+    void undone(int kind) {
+        kinds &= ~kind;
+    }
+
     void addSetting(String name) {
         settings = union(settings, Set.of(name));
     }
 
-    /** The server has reported that a statement's functions left the session alone. */
-    void confirmCall() {
-        unconfirmedCalls--;
+    void noteOutdatedStatements() {
+        outdatedStatements = true;
+    }
+
+    /** A loop that repeats one statement pays for one look at the stack. */
+    void suspect(Tokens statement) {
+        if (lockSuspect == null || !lockSuspect.statement().equals(statement)) {
+            lockSuspect = LockSuspect.calledNow(statement);
+        }
     }
 
     void noteUnwrapped() {
@@ -93,17 +97,17 @@ final class SessionChanges {
     }
 
     /** Looks whether something has been sent through an unwrapped object. */
-    void checkBypass(Baseline baseline) {
-        if (unwrapped && !bypassed && baseline.trafficDetector().sawTraffic()) {
+    void checkBypass(DriverExtras driver) {
+        if (unwrapped && !bypassed && driver.traffic().sawTraffic()) {
             bypassed = true;
         }
     }
 
     /** Notes which server session a wrapping driver has just used. */
     @SuppressWarnings("ReferenceEquality")
-    void noteServerSession(Baseline baseline, Object firstServerSession) {
+    void noteServerSession(DriverExtras driver, Object firstServerSession) {
         try {
-            Object serverSession = baseline.serverSession();
+            Object serverSession = driver.serverSession();
             if (serverSession != firstServerSession) {
                 unreachable |= otherServerSession != null && otherServerSession != serverSession;
                 otherServerSession = serverSession;
@@ -126,10 +130,15 @@ final class SessionChanges {
         return (kinds & change) != 0;
     }
 
+    /** Says whether a routine may have taken a lock, while no statement is known to have. */
+    boolean mayHideLock() {
+        return !has(Change.LOCKS) && (has(Change.ANYTHING) || !unknownFunctions.isEmpty());
+    }
+
     /** Says whether nothing but settings with known names was changed. */
     boolean isOnlySettings() {
-        return !has(~(Change.ASKS_READ_ONLY | Change.ENDS))
-                && !calledFunction
+        return !has(~(Change.ASKS_READ_ONLY | Change.ENDS | Change.ROLE))
+                && !outdatedStatements
                 && unknownFunctions.isEmpty()
                 && !unwrapped
                 && !unreachable
@@ -146,9 +155,5 @@ final class SessionChanges {
         Set<String> both = new HashSet<>(a);
         both.addAll(b);
         return Collections.unmodifiableSet(both);
-    }
-
-    private static Set<String> retainSetters(Set<String> settings) {
-        return settings.contains(Baseline.CATALOG) ? Set.of(Baseline.CATALOG) : Set.of();
     }
 }

@@ -39,6 +39,7 @@ public final class SessionContext {
 
     /** Call it before connecting: a failover that is seen meanwhile outdates the new connection too. */
     public Failovers.Primary connecting() {
+        routines.forget(); // Somebody may have given a function of their own a built-in's name since.
         return failovers.connecting();
     }
 

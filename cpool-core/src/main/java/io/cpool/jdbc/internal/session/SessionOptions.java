@@ -23,17 +23,15 @@ public record SessionOptions(
         Set<String> harmlessRoutines,
         ErrorClassifier errorClassifier) {
 
-    /** Auto-commit must be on. */
+    /** Auto-commit must be on. What the connection has already is not sent, since a SET pins it in a proxy. */
     void callSetters(Connection raw) throws SQLException {
-        if (catalog != null) {
+        if (catalog != null && !catalog.equals(JdbcProperty.CATALOG.read(raw))) {
             raw.setCatalog(catalog);
         }
         if (schema != null) {
-            raw.setSchema(schema);
+            raw.setSchema(schema); // The getter tells only the first schema of a path.
         }
-        // JDBC forbids setting NONE, even on a connection that has it.
-        if (isolation != null
-                && (isolation != Connection.TRANSACTION_NONE || raw.getTransactionIsolation() != isolation)) {
+        if (isolation != null && !isolation.equals(JdbcProperty.ISOLATION.read(raw))) {
             raw.setTransactionIsolation(isolation);
         }
     }
@@ -45,7 +43,7 @@ public record SessionOptions(
         }
         if (!initSql.isEmpty()) {
             Sql.execute(raw, initSql);
-            if ((dialect.grammar().read(initSql).changes() & Change.TRANSACTION) != 0) {
+            if (dialect.grammar().read(initSql).has(Change.TRANSACTION)) {
                 raw.setAutoCommit(false);
             }
             if (!raw.getAutoCommit()) {
@@ -53,7 +51,7 @@ public record SessionOptions(
                 raw.setAutoCommit(true);
             }
         }
-        if (readOnly != null) {
+        if (readOnly != null && (readOnly || !readOnly.equals(JdbcProperty.READ_ONLY.read(raw)))) {
             raw.setReadOnly(readOnly);
         }
     }

@@ -17,8 +17,8 @@ public final class Change {
     /** Something that only a new connection is without. */
     public static final int IRREVERSIBLE = 1 << 7;
 
-    /** A user's function ran, and the server reported no change. That leaves what it does not report. */
-    public static final int UNREPORTED = 1 << 8;
+    /** Statements that the driver has prepared may now mean something else, as in another database or schema. */
+    public static final int OUTDATES = 1 << 8;
 
     /** All that {@code sessionReset} governs. */
     public static final int SESSION = (1 << 9) - 1;
@@ -40,6 +40,9 @@ public final class Change {
 
     /** Needs no undoing: the last of them was one that ends it. */
     public static final int ENDS = 1 << 15;
+
+    /** Needs no undoing of its own: the role changed, if only for a transaction. */
+    public static final int ROLE = 1 << 16;
 
     private Change() {}
 

@@ -1,17 +1,18 @@
 package io.cpool.jdbc.internal.sql;
 
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a text of SQL may leave in the session. Names are in lower case.
  *
  * @param changes bits of {@link Change}
  * @param settings the settings and variables that it changes by name
- * @param functions what it seems to call. Only the server knows which of these names are users' functions
+ * @param functions what it seems to call, built in or not
  * @param procedures the users' procedures that it calls. A block of code has the name {@link #BLOCK}
  * @param overwrite whether it does nothing but give its settings new values, without reading the session
  * @param writes whether it inserts, updates or deletes
- * @param severalStatements whether it calls functions and has more than one statement
+ * @param text the SQL, if it may take a lock
  */
 public record Effects(
         int changes,
@@ -20,11 +21,11 @@ public record Effects(
         Set<String> procedures,
         Overwrite overwrite,
         boolean writes,
-        boolean severalStatements) {
+        @Nullable Tokens text) {
 
     public static final String BLOCK = "";
-    public static final Effects NONE = new Effects(0, Set.of(), Set.of(), Set.of(), Overwrite.NO, false, false);
-    public static final Effects WRITE = new Effects(0, Set.of(), Set.of(), Set.of(), Overwrite.NO, true, false);
+    public static final Effects NONE = new Effects(0, Set.of(), Set.of(), Set.of(), Overwrite.NO, false, null);
+    public static final Effects WRITE = new Effects(0, Set.of(), Set.of(), Set.of(), Overwrite.NO, true, null);
 
     /** How an overwriting statement answers. A driver throws after running one that answers in the other way. */
     public enum Overwrite {
@@ -36,7 +37,7 @@ public record Effects(
     /** Returns the effects of a JDBC setter that the database sees as this setting. */
     public static Effects ofSetter(String setting, boolean overwrites) {
         return new Effects(
-                0, Set.of(setting), Set.of(), Set.of(), overwrites ? Overwrite.WITH_COUNT : Overwrite.NO, false, false);
+                0, Set.of(setting), Set.of(), Set.of(), overwrites ? Overwrite.WITH_COUNT : Overwrite.NO, false, null);
     }
 
     public static String unqualified(String routine) {
@@ -54,8 +55,12 @@ public record Effects(
         return equals(NONE) ? NONE : equals(WRITE) ? WRITE : this;
     }
 
-    /** Says whether it may leave more than the settings that it names and these kinds of change. */
-    public boolean leavesMoreThan(int kinds) {
-        return (changes & Change.SESSION & ~kinds) != 0 || !functions.isEmpty() || !procedures.isEmpty();
+    public boolean has(int change) {
+        return (changes & change) != 0;
+    }
+
+    /** Says whether it leaves nothing but what its functions may. */
+    public boolean onlyCallsFunctions() {
+        return changes == 0 && settings.isEmpty() && procedures.isEmpty();
     }
 }

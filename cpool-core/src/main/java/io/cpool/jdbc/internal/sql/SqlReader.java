@@ -2,6 +2,7 @@ package io.cpool.jdbc.internal.sql;
 
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
 import io.cpool.jdbc.internal.sql.Tokens.Syntax;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -16,16 +17,14 @@ public class SqlReader {
             words("or replace global local private cached memory set multiset");
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9_$.@]{1,200}");
 
-    /** Words before a bracket that are not worth asking PostgreSQL or MySQL about. */
-    private static final Set<String> BUILT_IN = words("""
-            all and any array as between by case cast check conflict cube distinct else except exists filter from group
-            having ilike in index intersect interval is join key lateral like limit not offset on only or over partition
-            primary recursive returning rollup row select set sets some then union unique using value values when where
-            with char character decimal numeric varchar timestamp time date convert
-            abs avg ceil ceiling coalesce concat concat_ws count current_date current_time current_timestamp dense_rank
-            exp extract first_value floor greatest lag last_value lead least left length char_length ln log lower lpad
-            ltrim max md5 min mod now nullif position power rank repeat replace reverse right round row_number rpad
-            rtrim sign sqrt substr substring sum trim upper json_array json_object current_user""");
+    /** No unquoted function can have one of these names, on PostgreSQL or MySQL. */
+    private static final Set<String> RESERVED = words("""
+            all and as between case distinct else exists from having in not on or select then union using values when
+            where with""");
+
+    /** A name after one of these is that of a table, an alias or a type. */
+    private static final Set<String> BEFORE_TABLE =
+            words("as copy exists ignore insert into ordinality recursive references table with");
 
     protected final Tokens tokens;
 
@@ -36,6 +35,10 @@ public class SqlReader {
     private int statements;
     private Overwrite overwrite = Overwrite.NO;
     private boolean writes;
+    private boolean nested;
+
+    /** The text has a bracket after which an expression can start, as in {@code DISTINCT ON (a) f(b)}. */
+    private boolean callsAfterBrackets;
 
     public SqlReader(String sql, Set<Syntax> syntax) {
         tokens = new Tokens(sql, syntax);
@@ -51,20 +54,32 @@ public class SqlReader {
                 }
             }
         }
-        Overwrite only = statements == 1 && changes == 0 ? overwrite : Overwrite.NO;
+        boolean mayLock = (changes & Change.LOCKS) != 0 || !functions.isEmpty() || !procedures.isEmpty();
+        // Not Set.copyOf, whose table is quadratic in names that differ only by a number.
         return new Effects(
                         changes,
-                        Set.copyOf(settings),
-                        Set.copyOf(functions),
-                        Set.copyOf(procedures),
-                        only,
+                        Collections.unmodifiableSet(settings),
+                        Collections.unmodifiableSet(functions),
+                        Collections.unmodifiableSet(procedures),
+                        statements == 1 && (changes & ~Change.OUTDATES) == 0 ? overwrite : Overwrite.NO,
                         writes,
-                        statements > 1 && !functions.isEmpty())
+                        mayLock ? tokens : null)
                 .shared();
     }
 
+    /** Reads the statement that another one runs, as EXPLAIN does. Deeper nesting could overflow the stack. */
+    protected final void innerStatement() {
+        if (nested) {
+            block();
+        } else {
+            nested = true;
+            statement();
+            nested = false;
+        }
+    }
+
     /** Reads a statement from its first token. */
-    protected final void statement() {
+    private void statement() {
         String verb = tokens.isWord() || tokens.is("{") ? tokens.text() : "";
         if (!verb.isEmpty()) {
             tokens.next();
@@ -89,7 +104,8 @@ public class SqlReader {
                 scan();
             }
             case "commit", "rollback", "end", "abort" -> {
-                if (tokens.copy().skipThrough("chain")) {
+                Tokens ahead = tokens.copy();
+                if (ahead.skipThrough("and") && ahead.is("chain")) {
                     add(Change.TRANSACTION | Change.BEGINS);
                 } else if (!tokens.skipThrough("to")) {
                     add(Change.ENDS);
@@ -156,8 +172,32 @@ public class SqlReader {
         overwrite = how;
     }
 
+    /** Says whether this name, with what follows it, may be a call. It moves nothing. */
+    protected final boolean mayBeCall() {
+        if (!tokens.isName() || !(tokens.followedBy("(") || tokens.followedBy("."))) {
+            return false;
+        }
+        Tokens before = tokens.previous();
+        callsAfterBrackets |= tokens.is("operator") || tokens.is("with") || (tokens.is("on") && before.is("distinct"));
+        return !tokens.isAny(RESERVED)
+                && !before.isAny(BEFORE_TABLE)
+                && !before.isString()
+                && !(before.is(")") && !callsAfterBrackets);
+    }
+
+    /** Notes a call of the function whose name ends here, unless what follows shows that it is none. */
     protected final void function(String name) {
-        if (!BUILT_IN.contains(name)) {
+        Tokens ahead = tokens.copy();
+        if (!ahead.next() || !ahead.skip("(") || ahead.is("select")) {
+            return;
+        }
+        while (ahead.isName() || ahead.is(",")) {
+            ahead.next();
+        }
+        // As in WITH a AS (...), b (x, y) AS (SELECT ...).
+        boolean namesQuery =
+                ahead.skip(")") && ahead.skip("as") && ahead.skip("(") && (ahead.is("select") || ahead.is("with"));
+        if (!namesQuery) {
             functions.add(name);
         }
     }
@@ -175,11 +215,6 @@ public class SqlReader {
             tokens.advance();
         }
         scan();
-    }
-
-    /** Notes whether the rest of this CREATE, ALTER or DROP is about a function. */
-    protected final void noteRedefinition() {
-        add(tokens.copy().skipThrough("function") ? Change.REDEFINES : 0);
     }
 
     private void noteReadOnly() {

@@ -7,7 +7,7 @@ import java.util.Set;
 public final class Tokens {
     /** Where databases differ in what hides text. */
     public enum Syntax {
-        /** {@code 'it\'s'}, and the same between double quotes. */
+        /** {@code 'it\'s'}, and on MySQL the same between double quotes. */
         BACKSLASH_ESCAPES,
         /** {@code E'it\'s'}. */
         ESCAPE_PREFIX,
@@ -21,10 +21,14 @@ public final class Tokens {
         MYSQL_COMMENTS
     }
 
+    private static final int LONGEST_SHOWN = 200;
+
     private final String sql;
     private final Set<Syntax> syntax;
     private int start;
     private int end;
+    private int previousStart;
+    private int previousEnd;
 
     Tokens(String sql, Set<Syntax> syntax) {
         this.sql = sql;
@@ -33,6 +37,8 @@ public final class Tokens {
 
     /** Moves to the next token. Returns false at a semicolon or the end of the text. */
     public boolean next() {
+        previousStart = start;
+        previousEnd = end;
         start = skipBlanks(end);
         end = start == sql.length() ? start : tokenEnd(start);
         return inStatement();
@@ -100,6 +106,16 @@ public final class Tokens {
         return sql.startsWith(symbols, skipBlanks(end));
     }
 
+    /** Says whether the next token starts with this symbol, with no blank or comment before it. */
+    public boolean touches(char symbol) {
+        return charAt(end) == symbol;
+    }
+
+    /** Says whether this token comes after {@code ::}. */
+    public boolean isCastType() {
+        return sql.startsWith("::", previousEnd - 2);
+    }
+
     /** Returns the token in lower case, without its outer quotes. Escapes in it stay as they are. */
     public String text() {
         boolean quoted = end - start > 1 && !isWordPart(sql.charAt(start));
@@ -123,14 +139,37 @@ public final class Tokens {
         return copy;
     }
 
+    /** Returns a second cursor at the token before this one. */
+    public Tokens previous() {
+        Tokens copy = new Tokens(sql, syntax);
+        copy.start = previousStart;
+        copy.end = previousEnd;
+        return copy;
+    }
+
+    /** Returns the start of the whole text for a log, without comments, and with a {@code ?} for each constant. */
+    public String masked() {
+        StringBuilder text = new StringBuilder();
+        for (Tokens each = new Tokens(sql, syntax); each.hasMore() && text.length() <= LONGEST_SHOWN; ) {
+            each.next();
+            boolean constant =
+                    each.isString() || each.isNumber() || (charAt(each.start) == '"' && has(Syntax.MYSQL_COMMENTS));
+            text.append(each.start > each.previousEnd ? " " : "")
+                    .append(constant ? "?" : sql.substring(each.start, each.end));
+        }
+        return text.length() > LONGEST_SHOWN
+                ? text.substring(0, LONGEST_SHOWN) + "..."
+                : text.toString().strip();
+    }
+
     private int tokenEnd(int from) {
         char first = sql.charAt(from);
         if (first == '\'' && has(Syntax.Q_QUOTES) && (hasPrefix(from, "q") || hasPrefix(from, "nq"))) {
             int pair = "[{(<".indexOf(charAt(from + 1));
             return after((pair < 0 ? charAt(from + 1) : "]})>".charAt(pair)) + "'", from + 2);
         } else if (first == '\'' || first == '"') {
-            boolean prefixed = first == '\'' && has(Syntax.ESCAPE_PREFIX) && hasPrefix(from, "e");
-            return quoteEnd(from, first, prefixed || has(Syntax.BACKSLASH_ESCAPES));
+            boolean escapes = has(Syntax.BACKSLASH_ESCAPES) || (has(Syntax.ESCAPE_PREFIX) && hasPrefix(from, "e"));
+            return quoteEnd(from, first, escapes && (first == '\'' || has(Syntax.MYSQL_COMMENTS)));
         } else if (first == '`' || (first == '[' && has(Syntax.BRACKETS))) {
             return quoteEnd(from, first == '`' ? '`' : ']', false);
         } else if (first == '$' && startsDollarQuote(from)) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
+import io.cpool.jdbc.internal.sql.Grammar;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -31,6 +32,8 @@ class GrammarTest {
             Map.entry("ISOLATION", Change.ISOLATION),
             Map.entry("SCHEMA", Change.SCHEMA),
             Map.entry("RO", Change.ASKS_READ_ONLY),
+            Map.entry("MOVE", Change.OUTDATES),
+            Map.entry("ROLE", Change.ROLE),
             Map.entry("DDL", Change.REDEFINES));
 
     @ParameterizedTest
@@ -67,6 +70,7 @@ class GrammarTest {
             TX x               | BEGIN; SET x = 1
             TX                 | COMMIT AND CHAIN
             -                  | COMMIT
+            -                  | COMMIT WORK AND NO CHAIN; ROLLBACK AND NO CHAIN
             -                  | SET LOCAL x = 1; SET CONSTRAINTS ALL DEFERRED; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE
             y                  | SET LOCAL x = 1; SET y = 2
             = local.x          | SET local.x = 1
@@ -76,9 +80,16 @@ class GrammarTest {
             app.tenant         | RESET app.tenant
             RO default_transaction_read_only | SET default_transaction_read_only = on
             timezone           | SET TIME ZONE 'UTC'
-            search_path        | SET SCHEMA 'a'
-            role               | SET SESSION ROLE reader
-            SETTINGS           | SET SESSION AUTHORIZATION reader
+            MOVE search_path   | SET SCHEMA 'a'
+            = search_path      | set search_path = a, b
+            = MOVE search_path | SET SEARCH_PATH = a
+            MOVE search_path   | RESET search_path
+            = MOVE search_path | SELECT set_config('search_path', ?, false)
+            MOVE               | SET LOCAL search_path = a
+            MOVE               | SELECT set_config('search_path', ?, true)
+            ROLE               | SET LOCAL ROLE reader
+            ROLE role          | SET SESSION ROLE reader
+            ROLE SETTINGS      | SET SESSION AUTHORIZATION reader
             SETTINGS           | RESET ALL
             SETTINGS           | UPDATE pg_catalog.pg_settings SET setting = '1' WHERE name = 'work_mem'
             ANY                | SET "ünï.x" = 1
@@ -91,11 +102,16 @@ class GrammarTest {
             x                  | SELECT 1 # 2; SET x = 1
             = app.tenant       | select "pg_catalog"."set_config"('app.tenant', ?, false)
             a f()              | SELECT pg_catalog.SET_CONFIG('a', f(true), false)
-            a.b                | SELECT set_config('a.b', current_setting('a.b'), false)
+            a.b current_setting() | SELECT set_config('a.b', current_setting('a.b'), false)
             a.b                | SELECT set_config('a.b', ?, false) WHERE false
             a.b                | SELECT set_config('a.b', ?, ?)
             SETTINGS           | SELECT set_config(?, ?, ?)
-            -                  | SELECT set_config('a', lower(?), TRUE), pg_advisory_xact_lock(1)
+            lower() pg_advisory_xact_lock() | SELECT set_config('a', lower(?), TRUE), pg_advisory_xact_lock(1)
+            = a.b              | SELECT set_config('a.b'::text, ?::varchar, false)
+            SETTINGS           | SELECT set_config('a.bc'::varchar(3), ?, false)
+            SETTINGS           | SELECT set_config('a.b' || 'c', ?, false)
+            a                  | SELECT set_config('a', set_config('b', 'c', true), false)
+            SETTINGS           | WITH u AS (UPDATE ONLY pg_settings SET setting = '1') SELECT 1
             LOCK               | SELECT pg_catalog."pg_try_advisory_lock" (1)
             TEMP               | SELECT 1 INTO TEMP t
             TEMP               | SELECT 1 INTO LOCAL TEMP t
@@ -103,7 +119,7 @@ class GrammarTest {
             TEMP               | CREATE TABLE "pg_temp".x AS SELECT 1
             TEMP search_path   | SET search_path = pg_temp
             -                  | INSERT INTO temp VALUES (1)
-            -                  | INSERT INTO public.t (a, b) VALUES (nextval('s'), now())
+            nextval() now()    | INSERT INTO public.t (a, b) VALUES (nextval('s'), now())
             TEMP               | CREATE LOCAL TEMPORARY TABLE t AS SELECT 1
             -                  | CREATE TEMP TABLE t ON COMMIT DROP AS SELECT 1
             CURSOR             | DECLARE c CURSOR WITH HOLD FOR SELECT 1
@@ -114,7 +130,7 @@ class GrammarTest {
             set_tenant()       | select set_tenant('a')
             app.f()            | SELECT * FROM "app".f (1)
             f()                | (SELECT f())
-            f()                | WITH a AS (SELECT f()) SELECT count(*) FROM a WHERE 1 IN (1)
+            count() f()        | WITH a AS (SELECT f()) SELECT count(*) FROM a WHERE 1 IN (1)
             app.p!             | CALL app.p(1)
             p!                 | {call p}
             f()                | {? = call f(?)}
@@ -122,7 +138,22 @@ class GrammarTest {
             a.b                | {? = call pg_catalog.set_config('a.b', ?, false)}
             SETTINGS           | SELECT set_config($$a.b$$, 'x', false)
             RO                 | SELECT set_config('transaction_read_only', 'on', true)
-            database()         | SELECT database(), to_date(?, ?)
+            database() to_date() | SELECT database(), to_date(?, ?)
+            set()              | SELECT set('a')
+            select()           | SELECT "select"('a')
+            f()                | SELECT DISTINCT ON (a) f(b) FROM t
+            f() operator()     | SELECT 1 OPERATOR(pg_catalog.+) f(b)
+            f()                | DELETE FROM t USING f(1) RETURNING a[1:2]
+            f()                | SELECT a[1:f(2)], b::c(3), d::e.g(4)
+            f()                | DELETE FROM t RETURNING WITH (OLD AS o) f(o.n)
+            f()                | SELECT * FROM t, f(a) AS (n int)
+            -                  | WITH a (n) AS (SELECT 1), b (n) AS (SELECT 1) SELECT * FROM (VALUES (1)) v (n)
+            !                  | EXPLAIN ANALYZE EXECUTE p
+            !                  | EXPLAIN (ANALYZE, FORMAT JSON) EXECUTE p (1)
+            f()                | EXPLAIN (SELECT f())
+            TEMP               | EXPLAIN ANALYZE VERBOSE CREATE TEMP TABLE t AS SELECT 1
+            !                  | CREATE TABLE t AS EXECUTE p
+            ! standard_conforming_strings | SET standard_conforming_strings TO off; SELECT 1
             !                  | DO $$ BEGIN END $$
             !                  | EXECUTE p
             DDL                | DROP FUNCTION f
@@ -142,16 +173,19 @@ class GrammarTest {
             @a x y        | SET @@session.x = '', @a = 1, @@y = 2
             -             | SET GLOBAL x = 1, @@global.y = 2
             TX            | SET autocommit = 0
-            SETTINGS      | SET NAMES latin1
-            SETTINGS      | SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE
-            SETTINGS      | SET ROLE r
+            MOVE SETTINGS | SET NAMES latin1
+            MOVE SETTINGS | SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE
+            MOVE SETTINGS | SET ROLE r
             RO TX         | SET TRANSACTION READ ONLY
             x             | /*M!100100 SET x = 1 */
             @x            | /*M!999999 SET @x = 1 */
             @x            | SET @x = NULL
-            SETTINGS      | SET sql_mode = 'ANSI'
+            MOVE SETTINGS | SET sql_mode = 'ANSI'
             TX            | COMMIT
-            nextval()     | SELECT nextval('s'), database()
+            database() nextval() | SELECT nextval('s'), database()
+            .now() .sum() if() | SELECT `now`(), sum (1), if (1, 2, 3)
+            a.now()       | SELECT a.now()
+            $database     | DROP DATABASE other
             -             | SET STATEMENT max_statement_time = 1 FOR SELECT @@version, @x
             LOCK          | SET STATEMENT max_statement_time = 1 FOR SELECT GET_LOCK('a', 0)
             -             | SELECT 'a\\'; SET x = 1', `;SET` # ;SET x
@@ -160,13 +194,13 @@ class GrammarTest {
             @x @y         | SELECT 1, 2 INTO @x, @y
             @x            | SELECT @x := @y
             @out p!       | CALL p(@out)
-            $database     | USE other
+            $database MOVE | USE other
             ANY           | LOCK TABLES t WRITE
             TX            | XA START 'a'
             f()           | {? = call f()}
             f()           | DO f()
             ! TX          | BEGIN NOT ATOMIC SELECT 1
-            -             | INSERT INTO t (a) VALUES (NOW()) ON DUPLICATE KEY UPDATE a = VALUES(a)
+            now()         | INSERT INTO t (a) VALUES (NOW()) ON DUPLICATE KEY UPDATE a = VALUES(a)
             """)
     void mysql(String expected, String sql) {
         check("MariaDB", expected, sql);
@@ -234,6 +268,45 @@ class GrammarTest {
                 Effects effects = Dialects.ofProduct(product).grammar().read(sql.toString());
                 assertThat(effects.leavesNothing()).as("%s: %s", product, sql).isFalse();
             }
+        }
+    }
+
+    /** At this size, quadratic work takes minutes. The benchmark has the times. */
+    @ParameterizedTest
+    @Timeout(60)
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            SELECT 0, | f#(1),
+            SELECT    | f#(
+            SELECT    | set_config('a.b#',
+            ~~        | SET @v# = 1, v# = 1;
+            ~~        | CALL p#(a, b);
+            ~~        | SET STATEMENT a = # FOR
+            ~~        | EXPLAIN
+            """)
+    void aLongTextIsReadToItsEnd(String start, String repeated) {
+        StringBuilder sql = new StringBuilder(start);
+        for (int i = 0; i < 160_000; i++) {
+            sql.append(' ').append(repeated.replace("#", Integer.toString(i)));
+        }
+        sql.append("; SET last = 1");
+        for (String product : List.of("PostgreSQL", "MySQL")) {
+            assertThat(Dialects.ofProduct(product)
+                            .grammar()
+                            .read(sql.toString())
+                            .settings()
+                            .contains("last"))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aCommitWithNoChainEndsTheTransaction() {
+        for (String product : List.of("PostgreSQL", "MySQL", "Other")) {
+            Grammar grammar = Dialects.ofProduct(product).grammar();
+            assertThat(grammar.read("BEGIN; COMMIT AND NO CHAIN").has(Change.BEGINS))
+                    .isFalse();
+            assertThat(grammar.read("ROLLBACK WORK AND CHAIN").has(Change.BEGINS))
+                    .isTrue();
         }
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cpool.KeyedConnectionPool;
+import jakarta.persistence.EntityManagerFactory;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -23,7 +24,10 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.orm.jpa.support.OpenEntityManagerInViewInterceptor;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.context.request.ServletWebRequest;
 import tools.jackson.databind.json.JsonMapper;
 
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
@@ -83,6 +87,25 @@ class TenantsTest {
         assertThatThrownBy(notes::list)
                 .hasRootCauseInstanceOf(SQLNonTransientConnectionException.class)
                 .hasStackTraceContaining("no current key");
+    }
+
+    @Test
+    void openInViewNeverGivesOneTenantAnothersRows(@Autowired EntityManagerFactory entities) {
+        post("acme", "secret").join();
+        var openInView = new OpenEntityManagerInViewInterceptor();
+        openInView.setEntityManagerFactory(entities);
+        var request = new ServletWebRequest(new MockHttpServletRequest());
+        openInView.preHandle(request);
+        try {
+            CurrentTenant.set("acme");
+            assertThat(notes.list()).containsExactly("secret");
+            CurrentTenant.set("globex");
+            assertThatThrownBy(notes::list).rootCause().hasMessageContainingAll("acme", "globex");
+        } finally {
+            openInView.afterCompletion(request, null);
+        }
+        assertThat(notes.list()).isEmpty();
+        assertThat(pool.stats().active()).isZero();
     }
 
     @Test

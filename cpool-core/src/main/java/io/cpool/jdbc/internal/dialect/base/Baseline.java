@@ -2,35 +2,29 @@ package io.cpool.jdbc.internal.dialect.base;
 
 import io.cpool.NotReusableException;
 import io.cpool.jdbc.Undo;
+import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The state in which the pool received one connection, and the way back to it. This class records nothing and can undo
- * nothing; a dialect's subclass does.
+ * nothing, so a connection that SQL may have changed is replaced. A dialect's subclass does better.
  */
 public class Baseline {
-    /** The name under which a dialect may undo {@code setCatalog}. A statement keeps the catalog that it was made in. */
-    public static final String CATALOG = "(catalog)";
-
+    public final DriverExtras driver;
     protected final Connection raw;
     private final Grammar grammar;
-    private final Rollback rollback;
 
-    /** A dialect's way to roll back whatever is open. */
-    @FunctionalInterface
-    public interface Rollback {
-        void run(Connection raw) throws SQLException;
+    public Baseline(Connection raw, Grammar grammar) {
+        this(new DriverExtras(raw), grammar);
     }
 
-    public Baseline(Connection raw, Grammar grammar, Rollback rollback) {
-        this.raw = raw;
+    public Baseline(DriverExtras driver, Grammar grammar) {
+        this.driver = driver;
+        this.raw = driver.raw;
         this.grammar = grammar;
-        this.rollback = rollback;
     }
 
     /** Returns how to read this connection's plain or prepared statements. */
@@ -44,62 +38,27 @@ public class Baseline {
      * @throws NotReusableException if it cannot be shown that the baseline is back
      */
     public Undo undo(UndoRequest request) throws SQLException {
-        throw new NotReusableException("SQL changed the session, and this database has no way to undo that");
+        throw new NotReusableException("its borrower may have changed the session, and this server does not let the"
+                + " pool record or restore a session's first state. See sessionReset and harmlessRoutines");
     }
 
-    /** Puts these settings back, and touches nothing else. */
-    public void restoreSettings(Set<String> settings) throws SQLException {
-        throw new NotReusableException("SQL changed a setting, and this database has no way to undo that");
-    }
-
-    /** Says whether {@link #restoreSettings} can put this setting back, and nobody outside the session can tell until then. */
+    /** Says whether nobody outside the session can tell that this setting has not been put back yet. */
     public boolean canDefer(String setting) {
         return false;
     }
 
-    /** Returns the setting that {@code setSchema} changes, if {@link #undo} knows it. */
-    public @Nullable String schemaSetting() {
-        return null;
+    /** Puts back settings that could wait, and touches nothing else. A later borrower is already using the session. */
+    public void restoreDeferred(Set<String> settings) throws SQLException {
+        undo(new UndoRequest(0, settings));
     }
 
-    /** Returns the setting that {@code setCatalog} changes, if {@link #undo} knows it. */
-    public @Nullable String catalogSetting() {
-        return null;
+    /** Returns the kinds of {@link Change} after which a name in a prepared statement may mean something else. */
+    public int outdatingChanges() {
+        return Change.OUTDATES;
     }
 
-    /** Returns those of the names, with or without qualifiers, that may be users' functions. */
-    public Set<String> usersFunctions(Set<String> functions) throws SQLException {
-        return Set.of();
-    }
-
-    /** Says whether a call of a user's routine counts as a change. */
-    public boolean watchesRoutines() {
-        return false;
-    }
-
-    /** Tells it that borrowers call users' functions, so that it can have the server report what they change. */
-    public void expectFunctions() {}
-
-    /** Says, without a round trip, whether the server reported that the statement just run left the session alone. */
-    public boolean reportedNoChange(Statement statement) throws SQLException {
-        return false;
-    }
-
-    /** Rolls back whatever is open. If a full reset is sure to follow, that may make some of it needless. */
-    public void rollBack(boolean resetFollows) throws SQLException {
-        rollback.run(raw);
-    }
-
-    /** Rolls back the transaction that the driver keeps while auto-commit is off. */
-    public void rollBackJdbcTransaction() throws SQLException {
-        raw.rollback();
-    }
-
-    /** Frees the locks of a connection that is about to be closed, since a server takes its time to notice a close. */
-    public void unlock(Runnable lockFound) throws SQLException {}
-
-    /** Says, without a round trip, whether the driver knows of an open transaction. */
-    public boolean inTransaction() {
+    /** Says whether the set-up may have taken a lock, which is then no borrower's. */
+    public boolean holdsLocks() {
         return false;
     }
 
@@ -113,31 +72,8 @@ public class Baseline {
         return false;
     }
 
-    /** Says whether this is the driver's own connection to one server, whose network timeout ends any wait. */
-    public boolean isDirect() {
-        return false;
-    }
-
-    /** Returns what tells one server session from another, for a wrapper that switches between them. */
-    public Object serverSession() throws SQLException {
-        return raw;
-    }
-
     /** Says whether {@link #undo} is also right for another server session behind the same wrapper. */
     public boolean fitsOtherSessions(UndoRequest request) {
         return false;
     }
-
-    /** Returns what notices that the driver's own object was used. */
-    public TrafficDetector trafficDetector() {
-        return TrafficDetector.BLIND;
-    }
-
-    /** Says whether SQL that may have gone through the driver's own object can be undone in place. */
-    public boolean undoesUnseenSql() {
-        return false;
-    }
-
-    /** Undoes what the driver's own setters changed, beyond those of JDBC. */
-    public void restoreDriverOptions() throws SQLException {}
 }

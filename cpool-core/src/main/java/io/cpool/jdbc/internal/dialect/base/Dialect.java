@@ -1,10 +1,13 @@
 package io.cpool.jdbc.internal.dialect.base;
 
+import io.cpool.jdbc.internal.sql.Change;
+import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,27 +30,56 @@ public interface Dialect {
      */
     default Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
         setUp.init().run(false);
-        try {
-            return recordBaseline(raw);
-        } catch (SQLException e) {
-            Sql.rethrowIfLost(raw, e);
-            return emptyBaseline(raw); // A version of the database that cannot tell its state.
-        }
+        Baseline recorded = Sql.attempt(raw, () -> recordBaseline(raw));
+        return recorded != null ? recorded : new Baseline(raw, grammar());
     }
 
     /** Records the state of a connection whose init SQL has run. To look before that too, override {@link #open}. */
     default Baseline recordBaseline(Connection raw) throws SQLException {
-        return emptyBaseline(raw);
+        return new Baseline(raw, grammar());
     }
 
-    /** Returns a baseline that can undo nothing, so that a connection whose session SQL changed is replaced. */
-    default Baseline emptyBaseline(Connection raw) {
-        return new Baseline(raw, grammar(), this::rollBack);
+    /** Returns those of the names, with or without qualifiers, that are known to leave a session alone. */
+    default Set<String> harmlessAmong(Set<String> functions, Connection raw) throws SQLException {
+        return Set.of();
+    }
+
+    /** Says whether a script may leave more than the settings that it names and these kinds of {@link Change}. */
+    default boolean leavesMoreThan(int kinds, Effects script, Connection raw) throws SQLException {
+        Set<String> functions = script.functions();
+        return script.has(Change.SESSION & ~(kinds | Change.OUTDATES))
+                || !script.procedures().isEmpty()
+                || !(functions.isEmpty() || harmlessAmong(functions, raw).containsAll(functions));
+    }
+
+    /** Returns the setting that {@code setSchema} changes, if setting the first schema again would not undo that. */
+    default @Nullable String schemaSetting() {
+        return null;
+    }
+
+    /** Says whether SQL that may have gone through the driver's own object counts as a change of the session. */
+    default boolean undoesUnseenSql() {
+        return false;
+    }
+
+    /** Frees the session's named locks. Returns whether it held any. */
+    default boolean releaseLocks(Connection raw) throws SQLException {
+        return false;
+    }
+
+    /** Frees all locks of a connection that is about to be closed, since a server takes its time to notice a close. */
+    default void unlock(Connection raw) throws SQLException {
+        releaseLocks(raw);
     }
 
     /** Rolls back a transaction that the driver may not know of. It may leave auto-commit off. */
     default void rollBack(Connection raw) throws SQLException {
         raw.setAutoCommit(false); // Only switching it on commits.
+        raw.rollback();
+    }
+
+    /** Rolls back the transaction that the driver keeps while auto-commit is off. */
+    default void rollBackJdbcTransaction(Connection raw) throws SQLException {
         raw.rollback();
     }
 
@@ -73,6 +105,11 @@ public interface Dialect {
 
     /** Says whether the server refused the user or the password, or knows no such database. */
     default boolean isRefusedLogin(SQLException error) {
+        return false;
+    }
+
+    /** Says whether a login that fails with this may succeed in a moment, whatever errors come with it. */
+    default boolean isPassingRefusal(SQLException error) {
         return false;
     }
 

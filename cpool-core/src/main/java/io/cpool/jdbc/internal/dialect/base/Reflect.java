@@ -46,10 +46,16 @@ public final class Reflect {
     }
 
     public static Field field(Object target, String name) throws ReflectiveOperationException {
-        Field field = target.getClass().getDeclaredField(name);
-        if (!field.trySetAccessible()) {
-            throw new IllegalAccessException(name);
+        for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
+            try {
+                Field field = type.getDeclaredField(name);
+                if (field.trySetAccessible()) {
+                    return field;
+                }
+            } catch (NoSuchFieldException inherited) {
+                // A superclass may have it.
+            }
         }
-        return field;
+        throw new NoSuchFieldException(name);
     }
 }

@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The pool's own statements. */
 public final class Sql {
@@ -55,10 +56,25 @@ public final class Sql {
         return error.getErrorCode() == code && state(error).equals(state);
     }
 
-    /** Lets an error pass only if it cost the connection. Any other means that the server lacks what was asked for. */
+    /** Returns null if the server lacks or forbids what was asked for. Only the loss of the connection is an error. */
+    public static <R> @Nullable R attempt(Connection raw, Query<R> query) throws SQLException {
+        try {
+            return query.get();
+        } catch (SQLException e) {
+            rethrowIfLost(raw, e);
+            return null;
+        }
+    }
+
     public static void rethrowIfLost(Connection raw, SQLException error) throws SQLException {
         if (raw.isClosed()) {
             throw error;
         }
+    }
+
+    /** Calls to the driver that have a result. */
+    @FunctionalInterface
+    public interface Query<R> {
+        R get() throws SQLException;
     }
 }

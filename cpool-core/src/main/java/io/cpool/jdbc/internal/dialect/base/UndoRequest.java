@@ -8,10 +8,8 @@ import java.util.Set;
  *
  * @param changes bits of {@link Change#SESSION}
  * @param settings the settings that were changed by name
- * @param looksForLocks whether it is worth a query to learn that a lock was still held
- * @param lockFound is told if one was
  */
-public record UndoRequest(int changes, Set<String> settings, boolean looksForLocks, Runnable lockFound) {
+public record UndoRequest(int changes, Set<String> settings) {
     public boolean has(int change) {
         return (changes & change) != 0;
     }

@@ -1,8 +1,10 @@
 package io.cpool.jdbc.internal.dialect.base;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /**
  * The variables that borrowers have set, on any of a factory's connections. Servers do not list them, so a baseline asks
@@ -13,14 +15,13 @@ public final class VariableNames {
 
     private final Set<String> names = ConcurrentHashMap.newKeySet();
 
-    public void learn(String name) {
+    /** Says whether a baseline knows the first values of all these, and sees to it that the next one will. */
+    public boolean learnUnknown(Set<String> settings, Predicate<String> isKnown) {
+        List<String> unknown = settings.stream().filter(isKnown.negate()).toList();
         if (names.size() < MOST) {
-            names.add(name);
+            names.addAll(unknown);
         }
-    }
-
-    public boolean contains(String name) {
-        return names.contains(name);
+        return unknown.isEmpty();
     }
 
     /** Returns a view that cannot change them. */

@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, with either driver. {@link MySqlBaseline} does the undoing. */
@@ -33,9 +34,38 @@ public final class MySql implements Dialect {
     }
 
     @Override
+    public Set<String> harmlessAmong(Set<String> functions, Connection raw) throws SQLException {
+        boolean mariadb = raw.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+        return functions.stream()
+                .filter(name -> MySqlBuiltIns.contains(name, mariadb))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public boolean undoesUnseenSql() {
+        return true;
+    }
+
+    @Override
+    public boolean releaseLocks(Connection raw) throws SQLException {
+        return !Sql.value(raw, "SELECT RELEASE_ALL_LOCKS() LIMIT 1").equals("0");
+    }
+
+    @Override
+    public void unlock(Connection raw) throws SQLException {
+        Sql.execute(raw, "UNLOCK TABLES");
+        releaseLocks(raw);
+    }
+
+    @Override
     public void rollBack(Connection raw) throws SQLException {
-        // Spelt out, or completion_type would decide. It also clears a SET TRANSACTION that nothing has used up.
-        Sql.execute(raw, "ROLLBACK AND NO CHAIN NO RELEASE");
+        try {
+            // Spelt out, or completion_type would decide. It also clears a SET TRANSACTION that nothing has used up.
+            Sql.execute(raw, "ROLLBACK AND NO CHAIN NO RELEASE");
+        } catch (SQLException e) {
+            Sql.rethrowIfLost(raw, e);
+            Sql.execute(raw, "ROLLBACK"); // A server without that form, such as Vitess, cannot chain either.
+        }
         // MySQL's driver misses a change made in SQL, and the next borrower's writes would never be committed.
         Sql.execute(raw, raw.getAutoCommit() ? "SET autocommit = 1" : "SET autocommit = 0");
     }

@@ -1,6 +1,7 @@
 package io.cpool.jdbc.internal.dialect.mysql;
 
 import io.cpool.NotReusableException;
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.dialect.base.Reflect;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.TrafficDetector;
@@ -11,35 +12,33 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What MariaDB's and MySQL's drivers can do beyond JDBC. This class itself stands for any other driver. */
-class MySqlDriver {
+class MySqlDriver extends DriverExtras {
     private static final String MARIADB = "org.mariadb.jdbc.Connection";
     private static final String MYSQL = "com.mysql.cj.jdbc.JdbcConnection";
 
-    private static final int SESSION_STATE_CHANGED = 1 << 14;
-
-    final Connection raw;
-
     private MySqlDriver(Connection raw) {
-        this.raw = raw;
+        super(raw);
     }
 
     static MySqlDriver of(Connection raw) throws SQLException {
+        MySqlDriver driver = new MySqlDriver(raw);
         try {
             Object mariadb = Reflect.unwrap(raw, MARIADB);
-            if (mariadb != null) {
-                return new MariaDb(raw, mariadb);
-            }
-            Object mysql = Reflect.unwrap(raw, MYSQL);
-            return mysql != null ? new ConnectorJ(raw, mysql) : new MySqlDriver(raw);
-        } catch (ReflectiveOperationException unknown) {
-            return new MySqlDriver(raw);
+            Object mysql = mariadb == null ? Reflect.unwrap(raw, MYSQL) : null;
+            driver = mariadb != null ? new MariaDb(raw, mariadb) : mysql != null ? new ConnectorJ(raw, mysql) : driver;
+            driver.watchWith(driver.trafficDetector());
+        } catch (ReflectiveOperationException builtDifferently) {
+            // What has been found so far holds.
         }
+        return driver;
     }
 
     /** MariaDB's {@code abort} opens a new connection to send KILL, and then waits behind the very read that hangs. */
@@ -65,27 +64,37 @@ class MySqlDriver {
         return "";
     }
 
-    /** Returns what changes when the driver, or a wrapper around it, moves to another server session. */
-    Object serverSession() throws SQLException, ReflectiveOperationException {
+    @Override
+    public final Object serverSession() throws SQLException {
+        try {
+            return session();
+        } catch (ReflectiveOperationException unknown) {
+            return new Object(); // Unlike any other, so that the connection is replaced.
+        }
+    }
+
+    Object session() throws SQLException, ReflectiveOperationException {
         return raw;
     }
 
-    boolean isDirect() {
-        return false;
+    /** A statement that the server has prepared stays in its database, which the driver's cache may have wrong. */
+    @Override
+    public final boolean forgetStatements() {
+        try {
+            closeCachedStatements();
+            forgetColumns();
+            return true;
+        } catch (SQLException | ReflectiveOperationException e) {
+            return false;
+        }
     }
 
-    /** Says whether the driver takes auto-commit and the transaction's state from the server's answers. */
-    boolean followsServer() {
-        return false;
+    void closeCachedStatements() throws SQLException, ReflectiveOperationException {
+        throw new NoSuchMethodException("This driver's cache is not known");
     }
 
     TrafficDetector trafficDetector() throws SQLException, ReflectiveOperationException {
         return TrafficDetector.BLIND;
-    }
-
-    /** Says whether the server's last answer reported a change of the session, or may have. */
-    boolean reportedChange() {
-        return true;
     }
 
     private static String script(@Nullable Object sessionVariables, @Nullable Object initSql) {
@@ -100,7 +109,6 @@ class MySqlDriver {
         private final Constructor<?> query;
         private final Method pipeline;
         private final Object context;
-        private final Method status;
         private final Method forgetStatements;
 
         MariaDb(Connection raw, Object connection) throws SQLException, ReflectiveOperationException {
@@ -118,7 +126,6 @@ class MySqlDriver {
                     .orElseThrow(NoSuchMethodException::new);
             forgetStatements = client.getClass().getMethod("reset");
             context = Reflect.call(client, "getContext");
-            status = context.getClass().getMethod("getServerStatus");
         }
 
         /** The driver's own {@code reset()} needs a URL option, and a round trip to itself. */
@@ -148,24 +155,35 @@ class MySqlDriver {
         }
 
         @Override
-        Object serverSession() throws SQLException, ReflectiveOperationException {
+        Object session() throws SQLException, ReflectiveOperationException {
             return Reflect.call(Objects.requireNonNullElse(Reflect.unwrap(raw, MARIADB), connection), "getContext");
         }
 
         @Override
         @SuppressWarnings("ReferenceEquality")
-        boolean isDirect() {
+        public boolean isDirect() {
             return connection == raw && client.getClass().getName().endsWith(".StandardClient");
         }
 
+        /** This driver takes the transaction's state from the server's answers, and sends nothing if none is open. */
         @Override
-        boolean followsServer() {
-            return isDirect();
+        public boolean tryRollBack(boolean resetFollows) throws SQLException {
+            if (resetFollows && isDirect()) {
+                raw.rollback();
+            }
+            return resetFollows && isDirect();
         }
 
         @Override
-        boolean reportedChange() {
-            return !(attempt(status, context) instanceof Integer flags) || (flags & SESSION_STATE_CHANGED) != 0;
+        void closeCachedStatements() throws SQLException, ReflectiveOperationException {
+            Object current = session();
+            if (Reflect.field(current, "prepareCache").get(current) instanceof Map<?, ?> cache) {
+                Class<?> clientType = Reflect.type(client, "org.mariadb.jdbc.client.Client");
+                for (Object statement : cache.values()) {
+                    Reflect.invoke(statement.getClass().getMethod("unCache", clientType), statement, client);
+                }
+                cache.clear();
+            }
         }
 
         /** Each command sets the counter of compressed packets to -1. Without compression, nothing else uses it. */
@@ -204,18 +222,36 @@ class MySqlDriver {
         /** The driver's own {@code resetServerState()} takes several round trips, and restores only a part. */
         @Override
         void resetThen(String sql) throws SQLException, ReflectiveOperationException {
-            Object active = active();
-            Reflect.call(Reflect.call(active, "getSession"), "resetSessionState");
-            // The server has forgotten its prepared statements. The driver would go on using and listing them.
-            if (Reflect.field(active, "serverSideStatementCache").get(active) instanceof Map<?, ?> cache) {
-                Method unregister = active.getClass()
-                        .getMethod("unregisterStatement", Reflect.type(active, "com.mysql.cj.jdbc.JdbcStatement"));
-                for (Object statement : cache.values()) {
-                    Reflect.invoke(unregister, active, statement);
-                }
-                cache.clear();
-            }
+            closeCachedStatements(); // The server is about to forget them, and the driver would go on using them.
+            forgetColumns();
+            Reflect.call(session(), "resetSessionState");
             Sql.execute(raw, sql); // It also has the driver forget a row limit that it had put in the session.
+        }
+
+        @Override
+        void closeCachedStatements() throws SQLException, ReflectiveOperationException {
+            Object active = active();
+            if (Reflect.field(active, "serverSideStatementCache").get(active) instanceof Map<?, ?> cache) {
+                for (Object statement : List.copyOf(cache.values())) {
+                    ((Statement) statement).setPoolable(false); // That closes it, and takes it out.
+                }
+                if (!cache.isEmpty()) {
+                    throw new SQLException("This version of the driver keeps its cached statements");
+                }
+            }
+        }
+
+        /** With {@code cacheResultSetMetadata}, it remembers a query's columns by its text alone. */
+        @Override
+        public void forgetColumns() {
+            try {
+                Object active = active();
+                if (Reflect.field(active, "resultSetMetadataCache").get(active) instanceof Map<?, ?> cache) {
+                    cache.clear();
+                }
+            } catch (SQLException | ReflectiveOperationException noSuchCache) {
+                // Then there is nothing that the pool could drop.
+            }
         }
 
         @Override
@@ -226,7 +262,7 @@ class MySqlDriver {
 
         /** Not the connection: with several hosts, each call returns it in a new proxy. */
         @Override
-        Object serverSession() throws SQLException, ReflectiveOperationException {
+        Object session() throws SQLException, ReflectiveOperationException {
             return Reflect.call(active(), "getSession");
         }
 
@@ -240,13 +276,13 @@ class MySqlDriver {
         }
 
         @Override
-        boolean isDirect() {
+        public boolean isDirect() {
             return raw.getClass().getName().equals(SINGLE);
         }
 
         @Override
         TrafficDetector trafficDetector() throws SQLException, ReflectiveOperationException {
-            Object session = serverSession();
+            Object session = session();
             Method count = session.getClass().getMethod("getCommandCount");
             return new TrafficDetector() {
                 private @Nullable Object seen;

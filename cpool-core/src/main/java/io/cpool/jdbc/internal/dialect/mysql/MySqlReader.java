@@ -25,11 +25,6 @@ final class MySqlReader extends SqlReader {
             "names|char.*|collation_.*|tx_.*|transaction.*|session_track_.*|max_join_size|sql_big_selects"
                     + "|sql_mode|role|default|password|old|.*storage_engine");
 
-    private static final Set<String> BUILT_IN = words("""
-                connection_id curdate database date_add date_format date_sub datediff found_rows from_unixtime
-                group_concat hex if ifnull json_extract json_unquote last_insert_id rand release_lock row_count sleep
-                sysdate unhex unix_timestamp user utc_timestamp uuid version""");
-
     /** A comment with a version is run by some servers only. */
     private final boolean conditional;
 
@@ -57,7 +52,10 @@ final class MySqlReader extends SqlReader {
                 assigns = true;
                 scan();
             }
-            case "use" -> setting(DATABASE);
+            case "use" -> {
+                setting(DATABASE);
+                add(Change.OUTDATES);
+            }
             case "execute", "if", "case", "loop", "while", "repeat", "for", "declare" -> block();
             case "begin" -> {
                 if (tokens.inStatement() && !tokens.is("work")) {
@@ -70,17 +68,12 @@ final class MySqlReader extends SqlReader {
                 super.statement(verb);
             }
             case "lock", "flush", "handler", "backup" -> add(Change.ANYTHING);
-            case "create", "drop" -> {
-                noteRedefinition();
-                super.statement(verb);
-            }
-            case "insert", "replace" -> {
-                if (tokens.skip("into")) {
-                    tokens.dottedName(); // The table's name is no call.
-                    tokens.advance();
+            case "drop" -> {
+                if (tokens.is("database") || tokens.is("schema")) {
+                    setting(DATABASE); // The session leaves a database that it drops, even if it makes it again.
                 }
-                super.statement("insert");
             }
+            case "replace" -> super.statement("insert");
             default -> super.statement(verb);
         }
     }
@@ -89,7 +82,7 @@ final class MySqlReader extends SqlReader {
     protected void set() {
         if (tokens.is("statement")) {
             tokens.skipThrough("for");
-            statement();
+            innerStatement();
         } else if (tokens.is("transaction")) {
             add(Change.TRANSACTION); // It waits for the next transaction, which may be another borrower's.
         } else if (tokens.is("resource")) {
@@ -120,7 +113,7 @@ final class MySqlReader extends SqlReader {
         } else if (name.equals("timestamp")) {
             add(Change.ANYTHING); // Its value does not tell whether it was set.
         } else if (!server && ENTANGLED.matcher(name).matches()) {
-            add(Change.ANY_SETTING);
+            add(Change.ANY_SETTING | Change.OUTDATES);
         } else if (!server) {
             setting(name);
         }
@@ -153,13 +146,18 @@ final class MySqlReader extends SqlReader {
                     setting("@" + name);
                 }
             }
-        } else if (tokens.isName() && (tokens.followedBy("(") || tokens.followedBy("."))) {
+        } else if (mayBeCall()) {
+            boolean quoted = !tokens.isWord();
             String name = tokens.dottedName();
             if (name.equals("get_lock")) {
                 add(Change.LOCKS);
-            } else if (tokens.followedBy("(") && !BUILT_IN.contains(name)) {
-                function(name);
+            } else {
+                // Written so, even a built-in's name can be a stored function's, as a qualified name always is.
+                boolean stored = quoted || (!tokens.touches('(') && MySqlBuiltIns.needsNoBlank(name));
+                function(stored && !name.contains(".") ? "." + name : name);
             }
+        } else if (tokens.isName() && tokens.followedBy(".")) {
+            tokens.dottedName(); // A qualified table's name is no call either.
         }
     }
 }

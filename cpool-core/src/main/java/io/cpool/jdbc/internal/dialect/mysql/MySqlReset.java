@@ -26,12 +26,6 @@ final class MySqlReset {
         this.afterReset = afterReset;
     }
 
-    /** Makes a system variable that has just been set a part of what each reset puts back. */
-    void keep(String name, String literal) {
-        afterReset.addSetting(name, literal);
-        provenSet = null;
-    }
-
     void run() throws SQLException {
         String set = provenSet != null ? provenSet : set(List.of());
         // A SET fails as a whole, so this check of the role and the database costs no round trip of its own.
@@ -85,8 +79,6 @@ final class MySqlReset {
         List<String> names = new ArrayList<>(afterReset.settingNames());
         names.addAll(sessionOnly);
         names.addAll(afterReset.variableNames());
-        // Set even if it is the default: MariaDB's driver learns the level only from the server's report of a SET.
-        names.add(afterReset.isolationVariable);
         return "SET "
                 + String.join(
                         ", ",

@@ -26,9 +26,13 @@ final class MySqlSnapshot {
     static final String IDENTITY = "CONCAT_WS('-', HEX(DATABASE()), 'as'"
             + " /*!80000 , HEX(CURRENT_ROLE()) */ /*M!100005 , HEX(CURRENT_ROLE()) */)";
 
-    /** The driver relies on these, so they are kept even if they equal a server default, which may change. */
-    private static final Set<String> PINNED = SqlReader.words(
-            "character_set_client character_set_results collation_connection sql_mode time_zone session_track_state_change");
+    /**
+     * The driver relies on these, so they are kept even if they equal a server default, which may change. MariaDB's learns
+     * the isolation level only from the server's report of a SET.
+     */
+    private static final Set<String> PINNED = SqlReader.words("""
+            character_set_client character_set_results collation_connection sql_mode time_zone transaction_isolation
+            tx_isolation""");
 
     /** These change by themselves, follow another one, or cannot be set. */
     private static final Pattern IGNORED = Pattern.compile("autocommit|character_set_(connection|database)"
@@ -46,7 +50,6 @@ final class MySqlSnapshot {
     /** The user variables that were asked for by name, each with its {@code @}. */
     private final Map<String, String> variables = new TreeMap<>();
 
-    final String isolationVariable;
     final String initConnect;
     final boolean writable;
     final String identity;
@@ -62,7 +65,6 @@ final class MySqlSnapshot {
                 (global.containsKey(name) ? settings : sessionOnly).put(name, literal(name, value));
             }
         });
-        isolationVariable = session.containsKey("transaction_isolation") ? "transaction_isolation" : "tx_isolation";
         initConnect = global.getOrDefault("init_connect", "");
         databaseCollation = session.getOrDefault("collation_database", "");
         writable = "OFF".equals(global.get("read_only"))
@@ -86,9 +88,15 @@ final class MySqlSnapshot {
             return all;
         }
         String limit = Sql.value(raw, "SELECT @@SESSION.sql_select_limit LIMIT 1");
+        if (!limit.equals(Integer.toString(all.size()))) {
+            throw new SQLException("The server does not list its variables");
+        }
         Sql.execute(raw, "SET sql_select_limit = 100000");
-        all = Sql.pairs(raw, sql);
-        Sql.execute(raw, "SET sql_select_limit = " + limit);
+        try {
+            all = Sql.pairs(raw, sql);
+        } finally {
+            Sql.execute(raw, "SET sql_select_limit = " + limit);
+        }
         if (scope.equals("SESSION")) {
             all.put("sql_select_limit", limit);
         }
@@ -123,10 +131,6 @@ final class MySqlSnapshot {
                                 Double.toString(row.getDouble(1)).contains("E") ? "" : "E0");
             default -> "_%s x'%s' COLLATE `%s`".formatted(row.getString(3), row.getString(2), row.getString(4));
         };
-    }
-
-    void addSetting(String name, String literal) {
-        settings.put(name, literal);
     }
 
     List<String> settingNames() {

@@ -1,5 +1,7 @@
 package io.cpool.jdbc.internal.dialect.postgresql;
 
+import io.cpool.NotReusableException;
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.dialect.base.Reflect;
 import io.cpool.jdbc.internal.dialect.base.TrafficDetector;
 import java.lang.reflect.Field;
@@ -9,11 +11,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** What PostgreSQL's driver knows without asking the server. */
-final class PgJdbc implements TrafficDetector {
-    static final String CONNECTION = "org.postgresql.core.BaseConnection";
+final class PgJdbc extends DriverExtras implements TrafficDetector {
+    private static final String CONNECTION = "org.postgresql.core.BaseConnection";
 
     private static final List<String> OPTIONS =
             List.of("PrepareThreshold", "DefaultFetchSize", "Autosave", "AdaptiveFetch", "QueryTimeout");
@@ -44,54 +45,91 @@ final class PgJdbc implements TrafficDetector {
 
     private final Object executor;
     private final Method transactionState;
-    private final Method takeNotifications;
     private final Field copyInProgress;
 
     /** The driver's estimate of the answers that it is waiting for. It sets it to 0 after each round trip. */
     private final Field awaitedBytes;
 
+    /** The driver prepares a statement anew if this has changed since it last did. */
+    private final Field epoch;
+
     private final List<Object> options = new ArrayList<>();
 
-    private PgJdbc(Object connection) throws SQLException, ReflectiveOperationException {
+    private PgJdbc(Connection raw, Object connection) throws SQLException, ReflectiveOperationException {
+        super(raw);
         this.connection = connection;
         backendPid = String.valueOf(Reflect.call(connection, "getBackendPID"));
         executor = Reflect.call(connection, "getQueryExecutor");
         transactionState = connection.getClass().getMethod("getTransactionState");
-        takeNotifications = executor.getClass().getMethod("getNotifications");
         copyInProgress = Reflect.field(executor, "lockedFor");
         awaitedBytes = Reflect.field(executor, "estimatedReceiveBufferBytes");
         awaitedBytes.setInt(executor, 0);
+        epoch = Reflect.field(executor, "deallocateEpoch");
         for (Option option : OPTIONS_OF.get(connection.getClass())) {
             options.add(Reflect.invoke(option.getter, connection));
         }
     }
 
-    /** Returns null for another driver, or a version that is built differently. */
-    static @Nullable PgJdbc of(Connection raw) throws SQLException {
+    /** Returns one that knows nothing for another driver, or a version that is built differently. */
+    static DriverExtras of(Connection raw) throws SQLException {
         Object connection = Reflect.unwrap(raw, CONNECTION);
         try {
-            return connection == null ? null : new PgJdbc(connection);
-        } catch (ReflectiveOperationException | IllegalArgumentException unknown) {
-            return null;
+            if (connection != null) {
+                PgJdbc driver = new PgJdbc(raw, connection);
+                driver.watchWith(driver);
+                return driver;
+            }
+        } catch (ReflectiveOperationException | IllegalArgumentException builtDifferently) {
+            // As for another driver.
         }
+        return new DriverExtras(raw) {
+            @Override
+            public Object serverSession() throws SQLException {
+                return current(raw);
+            }
+        };
     }
 
-    /** Says whether this is the driver's own connection, with no wrapper around it. */
+    private static Object current(Connection raw) throws SQLException {
+        return Objects.requireNonNullElse(Reflect.unwrap(raw, CONNECTION), raw);
+    }
+
+    @Override
+    public Object serverSession() throws SQLException {
+        return current(raw);
+    }
+
+    @Override
     @SuppressWarnings("ReferenceEquality")
-    boolean is(Connection raw) {
+    public boolean isDirect() {
         return connection == raw;
     }
 
-    /** Empties the driver's queue of notifications. */
-    void dropNotifications() throws SQLException {
-        try {
-            Reflect.invoke(takeNotifications, executor);
-        } catch (ReflectiveOperationException e) {
-            throw new SQLException("The driver's notifications cannot be reached", e);
+    /** The driver sends nothing if it knows that no transaction is open. */
+    @Override
+    public boolean tryRollBack(boolean resetFollows) {
+        if (isCopying()) {
+            throw new NotReusableException("a COPY was left unfinished");
         }
+        return isDirect() && !inTransaction();
     }
 
-    /** The same for whichever session a wrapper is on. */
+    /**
+     * The driver does this by itself only after a plain SET of the path. To send one would cost a round trip, inside a
+     * borrower's transaction. A miss does no harm: the server plans anew, or refuses a statement whose columns differ.
+     */
+    @Override
+    public boolean forgetStatements() {
+        try {
+            Object current = isDirect() ? executor : Reflect.call(current(raw), "getQueryExecutor");
+            epoch.setShort(current, (short) (epoch.getShort(current) + 1));
+        } catch (SQLException | ReflectiveOperationException | IllegalArgumentException builtDifferently) {
+            // See above.
+        }
+        return true;
+    }
+
+    /** Empties the driver's queue of notifications, for whichever session a wrapper is on. */
     static void dropNotifications(Connection raw) throws SQLException {
         Object connection = Reflect.unwrap(raw, CONNECTION);
         try {
@@ -123,7 +161,7 @@ final class PgJdbc implements TrafficDetector {
     }
 
     /** Any statement would wait for ever behind a COPY. */
-    boolean isCopying() {
+    private boolean isCopying() {
         try {
             return copyInProgress.get(executor) != null;
         } catch (IllegalAccessException e) {
@@ -131,7 +169,8 @@ final class PgJdbc implements TrafficDetector {
         }
     }
 
-    boolean inTransaction() {
+    @Override
+    public boolean inTransaction() {
         try {
             return !((Enum<?>) transactionState.invoke(connection)).name().equals("IDLE");
         } catch (ReflectiveOperationException e) {
@@ -139,7 +178,8 @@ final class PgJdbc implements TrafficDetector {
         }
     }
 
-    void restoreOptions() throws SQLException {
+    @Override
+    public void restoreOptions() throws SQLException {
         List<Option> all = OPTIONS_OF.get(connection.getClass());
         try {
             for (int i = 0; i < all.size(); i++) {

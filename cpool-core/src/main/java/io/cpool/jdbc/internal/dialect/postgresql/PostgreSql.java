@@ -29,12 +29,39 @@ public final class PostgreSql implements Dialect {
 
     @Override
     public Grammar grammar() {
-        return PostgreSqlReader.GRAMMAR;
+        return PostgreSqlReader.STANDARD;
     }
 
     @Override
     public Baseline open(Connection raw, ConnectionSetUp setUp) throws SQLException {
         return PostgreSqlBaseline.open(raw, this, setUp);
+    }
+
+    @Override
+    public Set<String> harmlessAmong(Set<String> functions, Connection raw) throws SQLException {
+        return PostgreSqlBuiltIns.among(functions, raw);
+    }
+
+    @Override
+    public String schemaSetting() {
+        return PostgreSqlUndo.SEARCH_PATH;
+    }
+
+    @Override
+    public boolean undoesUnseenSql() {
+        return true;
+    }
+
+    @Override
+    public boolean releaseLocks(Connection raw) throws SQLException {
+        return Sql.value(raw, """
+                SELECT held, pg_catalog.pg_advisory_unlock_all() FROM (SELECT pg_catalog.count(*) > 0 AS held
+                FROM pg_catalog.pg_locks WHERE locktype = 'advisory' AND pid = pg_catalog.pg_backend_pid()) locks""").startsWith("t");
+    }
+
+    @Override
+    public void unlock(Connection raw) throws SQLException {
+        Sql.execute(raw, "SELECT pg_catalog.pg_advisory_unlock_all()");
     }
 
     /** A large object is only an id. Arrays, XML and byte strings hold their data. */

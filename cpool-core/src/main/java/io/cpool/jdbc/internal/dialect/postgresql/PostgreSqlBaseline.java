@@ -5,21 +5,16 @@ import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
-import io.cpool.jdbc.internal.dialect.base.Reflect;
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.dialect.base.Sql;
-import io.cpool.jdbc.internal.dialect.base.TrafficDetector;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
+import io.cpool.jdbc.internal.sql.Grammar;
 import io.cpool.jdbc.internal.sql.SqlReader;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * {@link PostgreSqlUndo} sends the SQL.
  */
 final class PostgreSqlBaseline extends Baseline {
-
-    private static final int MOST_RESTORABLE = 256;
     private static final int OBJECTS = Change.LOCKS | Change.TEMPORARY | Change.LISTENING | Change.CURSORS;
 
     /** What the driver, PgBouncer and JDBC's setters set. Any other setting shows that somebody has run a script. */
@@ -36,16 +29,7 @@ final class PostgreSqlBaseline extends Baseline {
             application_name client_encoding datestyle default_transaction_isolation default_transaction_read_only
             extra_float_digits intervalstyle search_path standard_conforming_strings timezone""");
 
-    /** An extension's function that is declared free of side effects, as most of PostGIS's are, is taken at its word. */
-    private static final String USERS_FUNCTIONS = """
-            SELECT pg_catalog.lower(p.proname), 0 FROM pg_catalog.pg_proc p
-            WHERE pg_catalog.lower(p.proname) = ANY (%s) AND p.oid >= 16384 AND (p.provolatile = 'v' OR NOT EXISTS (
-              SELECT FROM pg_catalog.pg_depend d
-              WHERE d.classid = 'pg_catalog.pg_proc'::regclass AND d.objid = p.oid AND d.deptype = 'e'))""";
-
     private final ConnectionSetUp setUp;
-    private final @Nullable PgJdbc driver;
-    private final TrafficDetector traffic;
     private final PostgreSqlSnapshot beforeInit;
     private final PostgreSqlSnapshot first;
 
@@ -57,48 +41,39 @@ final class PostgreSqlBaseline extends Baseline {
 
     private final PostgreSqlUndo undo;
 
-    /** The settings that have been put back once. Only these may wait, or a refusal would hit the next borrower. */
-    private final Set<String> restorable = new HashSet<>(0);
-
+    /** Only a failure of the init SQL fails the connect. A server that merely speaks the protocol gets no baseline. */
     static Baseline open(Connection raw, Dialect dialect, ConnectionSetUp setUp) throws SQLException {
-        PgJdbc driver = PgJdbc.of(raw);
-        TrafficDetector traffic = driver == null ? TrafficDetector.BLIND : driver;
-        traffic.clear();
-        PostgreSqlSnapshot beforeInit;
-        try {
-            beforeInit = new PostgreSqlSnapshot(raw, setUp.foreignDataSource());
-        } catch (SQLException e) {
-            Sql.rethrowIfLost(raw, e);
-            setUp.init().run(false);
-            return dialect.emptyBaseline(raw); // A server that only speaks the protocol.
-        }
-        // That query has shown whether the detector works with this version of the driver.
-        return new PostgreSqlBaseline(
-                raw, dialect, setUp, driver, traffic.sawTraffic() ? traffic : TrafficDetector.BLIND, beforeInit);
+        DriverExtras driver = PgJdbc.of(raw);
+        PostgreSqlSnapshot beforeInit = Sql.attempt(raw, () -> new PostgreSqlSnapshot(raw, setUp.foreignDataSource()));
+        driver.expectTraffic();
+        setUp.init().run(false);
+        Baseline recorded = beforeInit == null
+                ? null
+                : Sql.attempt(raw, () -> new PostgreSqlBaseline(dialect, driver, setUp, beforeInit));
+        return recorded != null
+                ? recorded
+                : new Baseline(
+                        driver, grammar(Sql.attempt(raw, () -> Sql.value(raw, "SHOW standard_conforming_strings"))));
+    }
+
+    private static Grammar grammar(@Nullable String standardStrings) {
+        return "off".equals(standardStrings) ? PostgreSqlReader.WITH_BACKSLASHES : PostgreSqlReader.STANDARD;
     }
 
     private PostgreSqlBaseline(
-            Connection raw,
-            Dialect dialect,
-            ConnectionSetUp setUp,
-            @Nullable PgJdbc driver,
-            TrafficDetector traffic,
-            PostgreSqlSnapshot beforeInit)
+            Dialect dialect, DriverExtras driver, ConnectionSetUp setUp, PostgreSqlSnapshot beforeInit)
             throws SQLException {
-        super(raw, dialect.grammar(), dialect::rollBack);
+        super(driver, dialect.grammar());
         this.setUp = setUp;
-        this.driver = driver;
-        this.traffic = traffic;
         this.beforeInit = beforeInit;
-        Effects init = dialect.grammar().read(setUp.initSql());
+        Effects init = grammar(beforeInit.standardStrings).read(setUp.initSql());
         // Behind a proxy, this server session may have run the init SQL for another connection.
         unknownSetUp = setUp.foreignDataSource()
                 || beforeInit.settingNames().stream()
                         .anyMatch(name -> !ROUTINELY_SET.contains(name)
                                 && !init.settings().contains(name));
-        repeatsInit = init.leavesMoreThan(Change.LISTENING);
-        boolean proxied = driver == null || !beforeInit.pid.equals(driver.backendPid);
-        setUp.init().run(false);
+        repeatsInit = dialect.leavesMoreThan(Change.LISTENING, init, raw);
+        boolean proxied = !(driver instanceof PgJdbc known && beforeInit.pid.equals(known.backendPid));
         first = setUp.initSql().isEmpty() && !raw.isReadOnly()
                 ? beforeInit
                 : new PostgreSqlSnapshot(raw, setUp.foreignDataSource() || repeatsInit);
@@ -106,7 +81,7 @@ final class PostgreSqlBaseline extends Baseline {
         readLearntVariables();
         boolean mayResetQuickly =
                 !unknownSetUp && !repeatsInit && first.channels().isEmpty() && first.role.equals("none");
-        undo = new PostgreSqlUndo(raw, driver, first, proxied, mayResetQuickly);
+        undo = new PostgreSqlUndo(raw, first, proxied, mayResetQuickly);
     }
 
     private void readLearntVariables() throws SQLException {
@@ -120,14 +95,16 @@ final class PostgreSqlBaseline extends Baseline {
     }
 
     @Override
+    public Grammar grammar(boolean prepared) {
+        return grammar(first.standardStrings);
+    }
+
+    @Override
     public Undo undo(UndoRequest request) throws SQLException {
-        boolean known = knows(request.settings());
+        boolean known = setUp.variables().learnUnknown(request.settings(), this::knows);
         if (known && !request.has(Change.ANYTHING | Change.ANY_SETTING | first.objects)) {
             try {
                 undo.byName(request);
-                if (restorable.size() < MOST_RESTORABLE) {
-                    restorable.addAll(request.settings());
-                }
                 return request.changes() == 0 ? Undo.SETTINGS : Undo.OBJECTS;
             } catch (SQLException e) {
                 Sql.rethrowIfLost(raw, e); // Such as a name that does not exist, or that only another role may set.
@@ -139,8 +116,8 @@ final class PostgreSqlBaseline extends Baseline {
         }
         // Listing prepared statements would cost a function call a fifth of its speed, and functions do not make them.
         int prepared = (request.changes() | first.objects) & Change.PREPARED;
-        if (prepared != 0 || request.looksForLocks() || !undo.resetQuickly()) {
-            undo.resetFully(request, OBJECTS | prepared, repeatsInit ? beforeInit : first);
+        if (prepared != 0 || !undo.resetQuickly()) {
+            undo.resetFully(OBJECTS | prepared, repeatsInit ? beforeInit : first);
         }
         if (repeatsInit) {
             setUp.init().run(true);
@@ -149,71 +126,45 @@ final class PostgreSqlBaseline extends Baseline {
         return Undo.SESSION;
     }
 
-    /** Says whether the first values of these settings are known, and sees to it that they will be next time. */
-    private boolean knows(Set<String> settings) {
-        boolean all = true;
-        for (String name : settings) {
-            if (!knows(name)) {
-                setUp.variables().learn(name);
-                all = false;
-            }
-        }
-        return all;
-    }
-
     private boolean knows(String name) {
         return !(unknownSetUp || repeatsInit) || !name.contains(".") || first.knowsVariable(name);
-    }
-
-    @Override
-    public void restoreSettings(Set<String> settings) throws SQLException {
-        undo.byName(new UndoRequest(0, settings, false, () -> {}));
     }
 
     /** No other session can read these, and a SET does not depend on them. */
     @Override
     public boolean canDefer(String setting) {
-        return setting.equals(PostgreSqlUndo.SEARCH_PATH) || (setting.contains(".") && restorable.contains(setting));
+        return setting.equals(PostgreSqlUndo.SEARCH_PATH) || (setting.contains(".") && knows(setting));
     }
 
+    /**
+     * A custom setting that the server took before can be refused once a borrower has loaded the module that owns its
+     * name. As it loads, the module drops any value that it would refuse.
+     */
     @Override
-    public String schemaSetting() {
-        return PostgreSqlUndo.SEARCH_PATH;
-    }
-
-    @Override
-    public boolean watchesRoutines() {
-        return true;
-    }
-
-    @Override
-    public Set<String> usersFunctions(Set<String> functions) throws SQLException {
-        List<String> names = functions.stream().map(Effects::unqualified).toList();
-        Map<String, String> found = Sql.pairs(raw, USERS_FUNCTIONS.formatted(PostgreSqlSnapshot.array(names)));
-        return functions.stream()
-                .filter(name -> found.containsKey(Effects.unqualified(name)))
-                .collect(Collectors.toSet());
-    }
-
-    /** The driver sends nothing if it knows that no transaction is open. */
-    @Override
-    public void rollBack(boolean resetFollows) throws SQLException {
-        if (driver != null && driver.isCopying()) {
-            throw new NotReusableException("a COPY was left unfinished");
-        }
-        if (!isDirect() || inTransaction()) {
-            super.rollBack(resetFollows);
+    public void restoreDeferred(Set<String> settings) throws SQLException {
+        try {
+            undo.byName(new UndoRequest(0, settings));
+        } catch (SQLException e) {
+            Sql.rethrowIfLost(raw, e);
+            for (String name : settings) {
+                if (name.equals(PostgreSqlUndo.SEARCH_PATH)) {
+                    undo.byName(new UndoRequest(0, Set.of(name)));
+                } else {
+                    undo.restoreIfAllowed(name);
+                }
+            }
         }
     }
 
+    /** A temporary table hides a permanent one. */
     @Override
-    public void unlock(Runnable lockFound) throws SQLException {
-        undo.byName(new UndoRequest(Change.LOCKS, Set.of(), true, lockFound));
+    public int outdatingChanges() {
+        return Change.OUTDATES | Change.TEMPORARY | (first.rolesHaveSchemas ? Change.ROLE : 0);
     }
 
     @Override
-    public boolean inTransaction() {
-        return driver != null && driver.inTransaction();
+    public boolean holdsLocks() {
+        return (first.objects & Change.LOCKS) != 0;
     }
 
     @Override
@@ -222,34 +173,7 @@ final class PostgreSqlBaseline extends Baseline {
     }
 
     @Override
-    public boolean isDirect() {
-        return driver != null && driver.is(raw);
-    }
-
-    @Override
-    public Object serverSession() throws SQLException {
-        return Objects.requireNonNullElse(Reflect.unwrap(raw, PgJdbc.CONNECTION), raw);
-    }
-
-    @Override
     public boolean fitsOtherSessions(UndoRequest request) {
         return !repeatsInit; // A replica would refuse most of it.
-    }
-
-    @Override
-    public TrafficDetector trafficDetector() {
-        return traffic;
-    }
-
-    @Override
-    public boolean undoesUnseenSql() {
-        return true;
-    }
-
-    @Override
-    public void restoreDriverOptions() throws SQLException {
-        if (driver != null) {
-            driver.restoreOptions();
-        }
     }
 }

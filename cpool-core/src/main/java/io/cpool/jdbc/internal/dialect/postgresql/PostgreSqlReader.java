@@ -9,31 +9,40 @@ import io.cpool.jdbc.internal.sql.Tokens;
 import io.cpool.jdbc.internal.sql.Tokens.Syntax;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads what PostgreSQL's SQL may leave in the session. */
 final class PostgreSqlReader extends SqlReader {
-    private static final Set<Syntax> SYNTAX =
-            EnumSet.of(Syntax.ESCAPE_PREFIX, Syntax.DOLLAR_QUOTES, Syntax.NESTED_COMMENTS);
+    static final Grammar STANDARD = grammar(Syntax.ESCAPE_PREFIX);
 
-    static final Grammar GRAMMAR = sql -> new PostgreSqlReader(sql).read();
+    /** For {@code standard_conforming_strings = off}. */
+    static final Grammar WITH_BACKSLASHES = grammar(Syntax.BACKSLASH_ESCAPES);
+
+    /** The one form in SQL after which every version of the driver prepares its statements anew. */
+    private static final Pattern PATH_THAT_DRIVER_SEES =
+            Pattern.compile("(?i:\\s{0,20}set (session )?)search_path[^?;]{0,900};?");
 
     private static final Set<String> SESSION_LOCKS = words("""
                 pg_advisory_lock pg_advisory_lock_shared pg_try_advisory_lock pg_try_advisory_lock_shared""");
 
-    private static final Set<String> BUILT_IN = words("""
-                array_agg array_length array_to_string bool_and bool_or cardinality clock_timestamp current_database
-                current_schema current_setting currval date_part date_trunc gen_random_uuid generate_series json_agg
-                json_build_object jsonb_agg jsonb_build_object jsonb_set lastval nextval pg_advisory_unlock
-                pg_advisory_xact_lock pg_backend_pid pg_notify pg_sleep pg_try_advisory_xact_lock random setval
-                split_part string_agg to_char to_date to_json to_jsonb to_timestamp to_tsquery to_tsvector unnest
-                uuid_generate_v4""");
+    private static final String CATALOG = "pg_catalog.";
+    private static final Set<String> EXPLAIN_OPTIONS = words("analyze analyse verbose");
+    private static final Set<String> TEXT_TYPES = words("text varchar");
 
     /** These end with the transaction, however they are set. */
     private static final Set<String> PASSING =
             words("transaction_isolation transaction_read_only transaction_deferrable");
 
-    private PostgreSqlReader(String sql) {
-        super(sql, SYNTAX);
+    private final String sql;
+
+    private static Grammar grammar(Syntax escapes) {
+        Set<Syntax> syntax = EnumSet.of(escapes, Syntax.DOLLAR_QUOTES, Syntax.NESTED_COMMENTS);
+        return sql -> new PostgreSqlReader(sql, syntax).read();
+    }
+
+    private PostgreSqlReader(String sql, Set<Syntax> syntax) {
+        super(sql, syntax);
+        this.sql = sql;
     }
 
     @Override
@@ -43,15 +52,8 @@ final class PostgreSqlReader extends SqlReader {
                 overwrites(isOnlySetConfig(tokens.copy()) ? Overwrite.WITH_ROWS : Overwrite.NO);
                 scan();
             }
-            case "insert" -> {
-                if (tokens.skip("into")) { // This INTO is not SELECT's, so a table may be named temp.
-                    String table = tokens.dottedName();
-                    add(table.startsWith("pg_temp.") ? Change.TEMPORARY : 0);
-                    tokens.advance();
-                }
-                super.statement(verb);
-            }
-            case "reset" -> name();
+            case "explain" -> explain();
+            case "reset" -> name(false);
             case "call" -> call();
             case "{" -> escape();
             case "do", "execute" -> block();
@@ -60,16 +62,25 @@ final class PostgreSqlReader extends SqlReader {
             case "deallocate" -> add(Change.PREPARED);
             case "load" -> add(Change.IRREVERSIBLE);
             case "create", "alter", "drop" -> {
-                noteRedefinition();
-                super.statement(verb);
-            }
-            case "update" -> {
-                tokens.skip("only");
-                add(tokens.copy().dottedName().endsWith("pg_settings") ? Change.ANY_SETTING : 0);
+                Tokens kind = tokens.copy();
+                boolean unused = kind.skip("or") && kind.skip("replace");
+                add(kind.is("function") || kind.is("aggregate") || kind.is("extension") ? Change.REDEFINES : 0);
                 super.statement(verb);
             }
             default -> super.statement(verb);
         }
+    }
+
+    /** With ANALYZE it runs its statement. */
+    private void explain() {
+        Tokens inside = tokens.copy();
+        if (inside.skip("(") && !inside.is("select") && !inside.is("with") && !inside.is("(") && !inside.is("values")) {
+            tokens.skipThrough(")");
+        }
+        while (tokens.isAny(EXPLAIN_OPTIONS)) {
+            tokens.next();
+        }
+        innerStatement();
     }
 
     /** JDBC's escape also calls built-in functions. */
@@ -86,39 +97,46 @@ final class PostgreSqlReader extends SqlReader {
     @Override
     protected void set() {
         boolean scope = !tokens.followedBy(".");
-        if (scope && (tokens.is("local") || tokens.is("constraints") || tokens.is("transaction"))) {
-            noteTemporarySchema();
+        if (scope && (tokens.is("constraints") || tokens.is("transaction"))) {
             return;
         }
-        if (scope) {
+        boolean local = scope && tokens.skip("local");
+        if (scope && !local) {
             tokens.skip("session");
         }
-        name();
+        name(local);
         noteTemporarySchema();
-        if (tokens.advance() && (tokens.skip("=") || tokens.skip("to"))) {
+        if (!local && tokens.advance() && (tokens.skip("=") || tokens.skip("to"))) {
             overwrites(Overwrite.WITH_COUNT); // The value can only be a constant.
         }
     }
 
     /** Reads the name in a SET or a RESET. */
-    private void name() {
+    private void name(boolean local) {
         String name = tokens.dottedName();
         switch (name) {
-            case "all", "session", "authorization", "session_authorization" -> add(Change.ANY_SETTING);
-            case "time" -> setting("timezone");
-            case "schema" -> setting("search_path");
-            case "names" -> setting("client_encoding");
-            case "xml" -> setting("xmloption");
+            case "all" -> add(Change.ANY_SETTING);
+            case "session", "authorization" -> named("session_authorization", local);
+            case "time" -> named("timezone", local);
+            case "schema" -> named("search_path", local);
+            case "names" -> named("client_encoding", local);
+            case "xml" -> named("xmloption", local);
             case "characteristics" -> PASSING.forEach(mode -> setting("default_" + mode));
             case "transaction" -> {}
-            default -> named(name);
+            default -> named(name, local);
         }
     }
 
-    private void named(String name) {
-        if (name.equals("session_authorization")) {
-            add(Change.ANY_SETTING);
-        } else if (!PASSING.contains(name)) {
+    /** Notes a change of this setting. One that is local ends with its transaction. */
+    private void named(String name, boolean local) {
+        switch (name) {
+            case "search_path" -> add(PATH_THAT_DRIVER_SEES.matcher(sql).matches() ? 0 : Change.OUTDATES);
+            case "role" -> add(Change.ROLE);
+            case "session_authorization" -> add(Change.ROLE | (local ? 0 : Change.ANY_SETTING));
+            case "standard_conforming_strings" -> block(); // Later texts may be misread, and so hide anything.
+            default -> {}
+        }
+        if (!local && !PASSING.contains(name) && !name.equals("session_authorization")) {
             setting(name);
         }
     }
@@ -138,19 +156,24 @@ final class PostgreSqlReader extends SqlReader {
 
     @Override
     protected void token() {
-        if (tokens.is("into")) {
+        Tokens before = tokens.previous();
+        if (tokens.is("into") && !before.is("insert") && !before.is("merge")) { // There a table may be named temp.
             Tokens ahead = tokens.copy();
             ahead.next();
             boolean scoped = ahead.skip("local") || ahead.skip("global");
-            add(
-                    scoped || ((ahead.is("temp") || ahead.is("temporary")) && !ahead.followedBy("("))
-                            ? Change.TEMPORARY
-                            : 0);
-        } else if (tokens.isName() && (tokens.followedBy("(") || tokens.followedBy("."))) {
-            String name = tokens.dottedName();
-            add(name.startsWith("pg_temp") ? Change.TEMPORARY : 0);
-            if (tokens.followedBy("(")) {
-                noteCall(name.replaceFirst("^pg_catalog\\.", ""));
+            add(scoped || ahead.is("temp") || ahead.is("temporary") ? Change.TEMPORARY : 0);
+        } else if (tokens.is("execute") && before.is("as")) {
+            block();
+        } else if (tokens.isName()) {
+            boolean call = mayBeCall() && !tokens.isCastType();
+            boolean updated = before.is("update") || before.is("only");
+            if (call || updated || tokens.followedBy(".")) {
+                String name = tokens.dottedName();
+                add(name.startsWith("pg_temp") ? Change.TEMPORARY : 0);
+                add(updated && name.endsWith("pg_settings") ? Change.ANY_SETTING : 0);
+                if (call && tokens.followedBy("(")) {
+                    noteCall(name.startsWith(CATALOG) ? name.substring(CATALOG.length()) : name);
+                }
             }
         }
     }
@@ -160,7 +183,7 @@ final class PostgreSqlReader extends SqlReader {
             add(Change.LOCKS);
         } else if (function.equals("set_config")) {
             setConfig(tokens.copy());
-        } else if (!BUILT_IN.contains(function)) {
+        } else {
             function(function);
         }
     }
@@ -168,23 +191,28 @@ final class PostgreSqlReader extends SqlReader {
     private void setConfig(Tokens call) {
         call.next();
         call.next();
-        String name = call.isString() && call.followedBy(",") && !call.text().startsWith("$") ? call.text() : null;
-        add(name != null && name.endsWith("_read_only") ? Change.ASKS_READ_ONLY : 0);
+        String name = call.isString() && !call.text().startsWith("$") ? call.text() : null;
+        name = skipArgument(call) ? name : null;
         boolean local = false;
-        boolean afterComma = false;
-        for (int depth = 1; depth > 0 && call.inStatement(); call.next()) {
-            local |= depth == 1 && afterComma && call.is("true") && call.followedBy(")");
-            afterComma = call.is(",");
+        // It stops at another call, or nested ones would take quadratic time. The outer then counts as lasting.
+        for (int depth = 1; depth > 0 && call.inStatement() && !call.is("set_config"); call.next()) {
+            local |= depth == 1 && call.is("true") && call.previous().is(",") && call.followedBy(")");
             depth += call.is("(") ? 1 : call.is(")") ? -1 : 0;
         }
-        if (local) {
-            return;
-        }
         if (name == null) {
-            add(Change.ANY_SETTING);
+            add(local ? 0 : Change.ANY_SETTING);
         } else {
-            named(name);
+            add(name.endsWith("_read_only") ? Change.ASKS_READ_ONLY : 0);
+            named(name, local);
         }
+    }
+
+    /** Moves past a text or a parameter, perhaps cast to text, and its comma. Returns false if that is not here. */
+    private static boolean skipArgument(Tokens call) {
+        return (call.isString() || call.is("?"))
+                && call.next()
+                && (!call.is(":") || (call.next() && call.skip(":") && call.isAny(TEXT_TYPES) && call.next()))
+                && call.skip(",");
     }
 
     /** Matches {@code set_config('name', 'value' or ?, false)} with nothing around it. */
@@ -193,12 +221,8 @@ final class PostgreSqlReader extends SqlReader {
                 && call.dottedName().matches("(pg_catalog\\.)?set_config")
                 && call.advance()
                 && call.skip("(")
-                && call.isString()
-                && call.next()
-                && call.skip(",")
-                && (call.isString() || call.is("?"))
-                && call.next()
-                && call.skip(",")
+                && skipArgument(call)
+                && skipArgument(call)
                 && call.skip("false")
                 && call.skip(")")
                 && !call.inStatement();

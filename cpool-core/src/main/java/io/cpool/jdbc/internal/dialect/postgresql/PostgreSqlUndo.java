@@ -2,11 +2,9 @@ package io.cpool.jdbc.internal.dialect.postgresql;
 
 import static io.cpool.jdbc.internal.dialect.postgresql.PostgreSqlSnapshot.literal;
 
-import io.cpool.NotReusableException;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
-import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -18,7 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +26,11 @@ import org.jspecify.annotations.Nullable;
 final class PostgreSqlUndo {
     static final String SEARCH_PATH = "search_path";
 
+    private static final String DEALLOCATIONS =
+            "SELECT pg_catalog.string_agg('DEALLOCATE ' || pg_catalog.quote_ident(name), '; ')"
+                    + " FROM pg_catalog.pg_prepared_statement() WHERE from_sql";
+
     private final Connection raw;
-    private final @Nullable PgJdbc driver;
     private final PostgreSqlSnapshot first;
 
     /** Behind a proxy, the next statement may reach a server session that has not prepared it. */
@@ -44,14 +44,8 @@ final class PostgreSqlUndo {
     /** Null once it has not been enough, since the same function is likely to be called again. */
     private @Nullable String quickReset;
 
-    PostgreSqlUndo(
-            Connection raw,
-            @Nullable PgJdbc driver,
-            PostgreSqlSnapshot first,
-            boolean proxied,
-            boolean mayResetQuickly) {
+    PostgreSqlUndo(Connection raw, PostgreSqlSnapshot first, boolean proxied, boolean mayResetQuickly) {
         this.raw = raw;
-        this.driver = driver;
         this.first = first;
         this.proxied = proxied;
         quickReset = mayResetQuickly ? quickReset(first) : null;
@@ -90,44 +84,48 @@ final class PostgreSqlUndo {
             Sql.rethrowIfLost(raw, e); // The borrower's role may lack the right to a setting.
             return false;
         }
-        dropNotifications();
+        PgJdbc.dropNotifications(raw);
         quickReset = sql;
         return true;
     }
 
-    private void dropNotifications() throws SQLException {
-        if (driver != null && driver.is(raw)) {
-            driver.dropNotifications();
-        } else {
-            PgJdbc.dropNotifications(raw);
+    /** Puts back the settings that the request names, and ends the kinds of object that it names. */
+    void byName(UndoRequest request) throws SQLException {
+        run(request.changes(), roleFirst(request.settings()), first, false);
+    }
+
+    /** Puts a custom setting back, or to its default if its first value is not valid. One that cannot be set is left. */
+    void restoreIfAllowed(String name) throws SQLException {
+        String set = "SET " + Sql.quote(name, '"') + " TO ";
+        String value = first.value(name);
+        try {
+            Sql.execute(raw, set + (value == null ? "DEFAULT" : literal(value)));
+        } catch (SQLException e) {
+            switch (Sql.state(e)) {
+                case "22023" -> Sql.execute(raw, set + "DEFAULT");
+                case "42501", "42602", "42704", "55P02" -> {} // Forbidden, reserved, unknown, or fixed at start-up.
+                default -> throw e;
+            }
         }
     }
 
-    /** Puts back the settings that the request names, and ends the kinds of object that it names. */
-    void byName(UndoRequest request) throws SQLException {
-        run(request, request.changes(), first, false);
-    }
-
     /** Puts every setting back as the snapshot has it, and ends these kinds of object. */
-    void resetFully(UndoRequest request, int objects, PostgreSqlSnapshot to) throws SQLException {
-        run(request, objects, to, true);
+    void resetFully(int objects, PostgreSqlSnapshot to) throws SQLException {
+        run(objects, to.everySetting(), to, true);
     }
 
     /** Sends it all as one implicit transaction, so that it takes effect whole or not at all. */
-    private void run(UndoRequest request, int objects, PostgreSqlSnapshot to, boolean allSettings) throws SQLException {
+    private void run(int objects, Collection<String> names, PostgreSqlSnapshot to, boolean allSettings)
+            throws SQLException {
         List<String> sql = new ArrayList<>();
         List<String> look = new ArrayList<>();
         if (allSettings) {
             look.add("pg_catalog.current_setting('search_path') AS path");
         }
         if ((objects & Change.PREPARED) != 0) {
-            look.add("ARRAY(SELECT name FROM pg_catalog.pg_prepared_statement() WHERE from_sql) AS prepared");
+            look.add("(" + DEALLOCATIONS + ") AS prepared");
         }
         if ((objects & Change.LOCKS) != 0) {
-            if (request.looksForLocks()) {
-                look.add("EXISTS (SELECT FROM pg_catalog.pg_locks WHERE locktype = 'advisory'"
-                        + " AND pid = pg_catalog.pg_backend_pid()) AS locked");
-            }
             look.add("pg_catalog.pg_advisory_unlock_all()");
         }
         if (!look.isEmpty()) {
@@ -146,7 +144,6 @@ final class PostgreSqlUndo {
             sql.add("UNLISTEN *");
             first.channels().forEach(channel -> sql.add("LISTEN " + Sql.quote(channel, '"')));
         }
-        Collection<String> names = allSettings ? to.everySetting() : roleFirst(request.settings());
         if (!names.isEmpty()) {
             sql.add("SELECT "
                     + String.join(
@@ -155,21 +152,13 @@ final class PostgreSqlUndo {
         if (!allSettings && names.contains(SEARCH_PATH)) {
             sql.add(flushPlans());
         }
-        Map<String, Object> answers = send(String.join("; ", sql), allSettings && !proxied);
+        Map<String, String> answers = send(String.join("; ", sql), allSettings && !proxied);
 
-        for (String name : names) {
-            if (to.value(name) != null && !Objects.equals(to.value(name), answers.get(label(name)))) {
-                throw new NotReusableException("the server did not put " + name + " back");
-            }
-        }
-        if (Boolean.TRUE.equals(answers.get("locked")) && (first.objects & Change.LOCKS) == 0) {
-            request.lockFound().run();
-        }
         List<String> more = new ArrayList<>();
-        if (answers.get("prepared") instanceof Array prepared) {
-            for (Object name : (Object[]) prepared.getArray()) {
-                more.add("DEALLOCATE " + Sql.quote(name.toString(), '"'));
-            }
+        if ((objects & Change.PREPARED) != 0) {
+            // With prepareThreshold=-1 the driver mixes up the labels of a text's results.
+            more.add(answers.containsKey("prepared") ? answers.get("prepared") : Sql.value(raw, DEALLOCATIONS));
+            more.remove("");
         }
         if (pathMoved || (allSettings && !first.searchPath.equals(answers.get("path")))) {
             pathMoved = false;
@@ -179,7 +168,7 @@ final class PostgreSqlUndo {
             Sql.execute(raw, String.join("; ", more));
         }
         if ((objects & Change.LISTENING) != 0 && first.channels().isEmpty()) {
-            dropNotifications();
+            PgJdbc.dropNotifications(raw);
         }
     }
 
@@ -191,13 +180,7 @@ final class PostgreSqlUndo {
     }
 
     private static String set(String name, PostgreSqlSnapshot to) {
-        return "pg_catalog.set_config(" + literal(name) + ", " + literal(to.value(name)) + ", false) AS "
-                + Sql.quote(label(name), '"');
-    }
-
-    /** The server cuts a label at 63 bytes. */
-    private static String label(String name) {
-        return name.length() < 50 ? "=" + name : "=" + name.hashCode();
+        return "pg_catalog.set_config(" + literal(name) + ", " + literal(to.value(name)) + ", false)";
     }
 
     /**
@@ -208,20 +191,15 @@ final class PostgreSqlUndo {
         return "SET search_path FROM CURRENT /* " + (planFlushes++ & 1) + " */";
     }
 
-    /** Returns the values of all results, by their labels. */
-    private Map<String, Object> send(String sql, boolean prepare) throws SQLException {
-        Map<String, Object> answers = new HashMap<>();
+    /** Returns the values in the first statement's row, if it has one, by their labels. */
+    private Map<String, String> send(String sql, boolean prepare) throws SQLException {
+        Map<String, String> answers = new HashMap<>();
         try (Statement statement = prepare ? raw.prepareStatement(sql) : raw.createStatement()) {
             boolean rows = prepare ? ((PreparedStatement) statement).execute() : statement.execute(sql);
-            for (; rows || statement.getUpdateCount() != -1; rows = statement.getMoreResults()) {
-                ResultSet row = statement.getResultSet();
-                if (row != null && row.next()) {
-                    for (int i = row.getMetaData().getColumnCount(); i > 0; i--) {
-                        String label = row.getMetaData().getColumnLabel(i);
-                        if (!label.startsWith("pg_")) {
-                            answers.put(label, row.getObject(i));
-                        }
-                    }
+            ResultSet row = statement.getResultSet();
+            if (rows && row.next()) {
+                for (int i = row.getMetaData().getColumnCount(); i > 0; i--) {
+                    answers.put(row.getMetaData().getColumnLabel(i), Sql.text(row, i));
                 }
             }
         }
