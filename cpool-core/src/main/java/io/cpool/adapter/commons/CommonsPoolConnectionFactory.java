@@ -12,7 +12,7 @@ import org.apache.commons.pool2.PooledObjectState;
 
 /**
  * Makes an adapter of a commons-pool2 factory. Its methods are called in the order that they know: an object is activated
- * for each borrow and each validation, and is passive while it is idle.
+ * for each borrow and each validation, and passivated after each.
  *
  * @param <T> the type of connection
  */
@@ -20,8 +20,18 @@ public final class CommonsPoolConnectionFactory<T> implements ConnectionFactory<
     private final PooledObjectFactory<T> factory;
     private final Map<T, PooledObject<T>> wrappers = Collections.synchronizedMap(new IdentityHashMap<>());
 
+    /**
+     * Takes the factory as it is.
+     *
+     * @throws IllegalStateException if commons-pool2 is older than 2.9
+     */
     public CommonsPoolConnectionFactory(PooledObjectFactory<T> factory) {
         this.factory = Objects.requireNonNull(factory, "factory");
+        try {
+            var unused = DestroyMode.values(); // Without it, no object would ever be destroyed.
+        } catch (NoClassDefFoundError e) {
+            throw new IllegalStateException("The adapter needs commons-pool2 2.9 or newer, but found an older one", e);
+        }
     }
 
     @Override
@@ -30,16 +40,6 @@ public final class CommonsPoolConnectionFactory<T> implements ConnectionFactory<
         T connection = Objects.requireNonNull(wrapper.getObject(), "makeObject wrapped null");
         if (wrappers.putIfAbsent(connection, wrapper) != null) {
             throw new IllegalStateException("makeObject returned an object that is in the pool already");
-        }
-        try {
-            factory.passivateObject(wrapper);
-        } catch (Exception | Error e) {
-            try {
-                close(connection);
-            } catch (Exception another) {
-                e.addSuppressed(another);
-            }
-            throw e;
         }
         return connection;
     }

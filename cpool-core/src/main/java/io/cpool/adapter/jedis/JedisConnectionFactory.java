@@ -5,14 +5,18 @@ import static io.cpool.internal.text.Timeouts.millis;
 import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
 import io.cpool.adapter.jedis.internal.LoginFailures;
-import io.cpool.adapter.jedis.internal.Opener;
 import io.cpool.adapter.jedis.internal.PooledJedis;
 import io.cpool.adapter.jedis.internal.RedisUrl;
+import io.cpool.adapter.jedis.internal.Role;
+import io.cpool.internal.failover.Failovers;
+import io.cpool.internal.failover.Patience;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
@@ -27,7 +31,9 @@ import redis.clients.jedis.RedisProtocol;
  */
 public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
     private final HostAndPort address;
-    private final Opener opener;
+    private final JedisClientConfig config;
+    private final Failovers failovers;
+    private final Patience patience = new Patience();
     private volatile PoolPolicy policy = PoolPolicy.builder().build();
 
     /**
@@ -35,6 +41,7 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
      * required.
      *
      * @throws IllegalArgumentException if the URL has another form
+     * @throws IllegalStateException if Jedis is older than 7.0
      */
     public JedisConnectionFactory(String url) {
         this(builder(url));
@@ -44,10 +51,17 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
      * Takes Jedis's own settings, such as a trust store or a provider of credentials.
      *
      * @throws IllegalArgumentException if they ask for RESP3
+     * @throws IllegalStateException if Jedis is older than 7.0
      */
     public JedisConnectionFactory(HostAndPort address, JedisClientConfig config) {
+        this(address, config, System::nanoTime);
+    }
+
+    JedisConnectionFactory(HostAndPort address, JedisClientConfig config, LongSupplier nanoClock) {
+        requireJedis7();
         this.address = Objects.requireNonNull(address, "address");
-        opener = new Opener(address, Objects.requireNonNull(config, "config"));
+        this.config = Objects.requireNonNull(config, "config");
+        failovers = new Failovers(nanoClock);
         // A Jedis that is given its Connection decodes every reply as RESP2.
         if (config.getRedisProtocol() == RedisProtocol.RESP3) {
             throw new IllegalArgumentException("The adapter speaks RESP2: leave the protocol unset");
@@ -60,7 +74,17 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
 
     /** Starts from a URL, as {@link #JedisConnectionFactory(String)} does. */
     public static Builder builder(String url) {
+        requireJedis7();
         return new Builder(RedisUrl.parse(Objects.requireNonNull(url, "url")));
+    }
+
+    /** An older one would fail only later, on the pool's threads. */
+    private static void requireJedis7() {
+        try {
+            var unused = Connection.class.getMethod("forceDisconnect");
+        } catch (NoSuchMethodException e) {
+            throw new IllegalStateException("The Redis adapter needs Jedis 7.0 or newer, but found an older one", e);
+        }
     }
 
     @Override
@@ -70,7 +94,14 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
 
     @Override
     public Jedis create() throws IOException {
-        return opener.open(millis(policy.createTimeout()));
+        try (Patience.Attempt attempt = patience.begin()) {
+            int limit = attempt.limit(millis(policy.createTimeout()));
+            Jedis jedis = PooledJedis.open(address, config, new Role(failovers), limit);
+            attempt.succeeded();
+            return jedis;
+        } catch (RuntimeException e) {
+            throw LoginFailures.masked(e, config);
+        }
     }
 
     @Override
@@ -80,12 +111,13 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
 
     @Override
     public boolean validate(Jedis jedis) {
-        return pooled(jedis).answers();
+        return !pooled(jedis).isOutdated() && pooled(jedis).answers();
     }
 
     @Override
     public boolean isBroken(Jedis jedis) {
-        return jedis.isBroken();
+        // Unfinished work goes to reset first, which lets a pipeline run.
+        return jedis.isBroken() || (pooled(jedis).isOutdated() && !hasUnfinishedWork(jedis));
     }
 
     @Override

@@ -4,11 +4,14 @@ import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
 import io.cpool.adapter.mail.internal.ReusableTransport;
 import io.cpool.adapter.mail.internal.SmtpServer;
-import jakarta.mail.AuthenticationFailedException;
+import io.cpool.internal.failover.Patience;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
+import java.security.cert.CertificateException;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +21,17 @@ import org.jspecify.annotations.Nullable;
  * message there. It does so once, and only before any of the content was written, so no message is sent twice.
  */
 public final class SmtpConnectionFactory implements ConnectionFactory<Transport> {
-    /** The server's 5xx, or a login that the client cannot even try. A 4xx or a lost connection may pass. */
-    private static final Pattern REFUSED_LOGIN = Pattern.compile("5\\d\\d|failed to connect|No authentication mech");
+    private static final int MOST_CAUSES = 16;
+
+    /** The server's 5xx, or a step that the client cannot even try. A 4xx or a lost connection may pass. */
+    private static final Pattern REFUSED = Pattern.compile("(Got bad greeting .*, response: )?5\\d\\d"
+            + "|failed to connect|No authentication mech|STARTTLS is required");
+
+    /** Failures of TLS that have no type of their own. */
+    private static final Pattern NO_TLS = Pattern.compile("Server is not trusted|Unsupported or unrecognized SSL");
 
     private final SmtpServer server;
+    private final Patience patience = new Patience();
     private volatile PoolPolicy policy = PoolPolicy.defaults();
 
     /**
@@ -51,7 +61,7 @@ public final class SmtpConnectionFactory implements ConnectionFactory<Transport>
 
     @Override
     public Transport create() throws MessagingException {
-        return ReusableTransport.open(server, policy.createTimeout());
+        return ReusableTransport.open(server, policy.createTimeout(), patience);
     }
 
     @Override
@@ -80,13 +90,17 @@ public final class SmtpConnectionFactory implements ConnectionFactory<Transport>
         ours(transport).abort();
     }
 
-    /** Says whether the server refused the login for good. */
+    /** Says whether the server refused the connection or the login for good, or cannot give the TLS that was asked for. */
     @Override
     public boolean isPermanent(Throwable createFailure) {
-        return createFailure instanceof AuthenticationFailedException
-                && REFUSED_LOGIN
-                        .matcher(String.valueOf(createFailure.getMessage()))
-                        .lookingAt();
+        return says(createFailure, REFUSED)
+                || Stream.iterate(createFailure, Objects::nonNull, Throwable::getCause)
+                        .limit(MOST_CAUSES)
+                        .anyMatch(cause -> cause instanceof CertificateException || says(cause, NO_TLS));
+    }
+
+    private static boolean says(Throwable failure, Pattern start) {
+        return start.matcher(String.valueOf(failure.getMessage())).lookingAt();
     }
 
     @Override

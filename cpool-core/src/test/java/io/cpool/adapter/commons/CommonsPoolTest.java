@@ -55,6 +55,7 @@ class CommonsPoolTest {
         final Queue<String> calls = new ConcurrentLinkedQueue<>();
         final Set<String> failing = ConcurrentHashMap.newKeySet();
         final AtomicInteger made = new AtomicInteger();
+        final Set<Integer> active = ConcurrentHashMap.newKeySet();
         volatile Thread activatedOn;
 
         private void note(String method, PooledObject<Thing> wrapper) {
@@ -76,11 +77,15 @@ class CommonsPoolTest {
         public void activateObject(PooledObject<Thing> wrapper) {
             activatedOn = Thread.currentThread();
             note("activate", wrapper);
+            active.add(wrapper.getObject().number);
         }
 
         @Override
         public void passivateObject(PooledObject<Thing> wrapper) {
             note("passivate", wrapper);
+            if (!active.remove(wrapper.getObject().number)) {
+                throw new IllegalStateException("passivateObject needs what activateObject makes");
+            }
         }
 
         @Override
@@ -141,7 +146,6 @@ class CommonsPoolTest {
     void theFactorySeesWhatCommonsPoolWouldShowIt(String way) throws Exception {
         Recording reference = new Recording();
         try (var theirs = new GenericObjectPool<>(reference)) {
-            theirs.addObject();
             theirs.returnObject(theirs.borrowObject());
             theirs.returnObject(theirs.borrowObject());
         }
@@ -149,7 +153,7 @@ class CommonsPoolTest {
         cycle(way);
         pool.close();
 
-        assertThat(factory.calls).containsExactlyElementsOf(reference.calls).hasSize(7);
+        assertThat(factory.calls).containsExactlyElementsOf(reference.calls).hasSize(6);
         assertThat(factory.activatedOn == Thread.currentThread()).isEqualTo(!way.endsWith("Async"));
     }
 
@@ -196,12 +200,24 @@ class CommonsPoolTest {
     @Test
     void anObjectThatCannotBePassivatedIsDestroyed() throws Exception {
         factory.failing.add("passivate 1");
-        PoolEntry<Thing> entry = pool.borrow();
-        factory.failing.add("passivate 2");
-        entry.close();
-        pool.close();
 
-        assertThat(factory.calls).contains("destroy 1", "destroy 2");
+        assertThat(List.of(cycle("borrow"), cycle("borrow"))).containsExactly(1, 2);
+        await().until(() -> factory.calls.contains("destroy 1"));
+    }
+
+    @Test
+    void anObjectThatIsMadeAheadIsNotPassivatedBeforeItWasActive() throws Exception {
+        pool.reconfigure(PoolPolicy.builder()
+                .minimumIdle(1)
+                .maximumPoolSize(1)
+                .aliveBypassWindow(Duration.ZERO)
+                .build());
+        pool.init();
+        await().until(() -> pool.stats().idle() == 1);
+        cycle("borrow");
+
+        assertThat(factory.calls)
+                .containsExactly("make 1", "activate 1", "validate 1", "passivate 1", "activate 1", "passivate 1");
     }
 
     @Test
@@ -220,6 +236,6 @@ class CommonsPoolTest {
             assertThat(single.get()).isSameAs(single.get());
         }
 
-        assertThat(factory.calls).containsExactly("make 1", "passivate 1", "activate 1", "validate 1", "destroy 1");
+        assertThat(factory.calls).containsExactly("make 1", "activate 1", "validate 1", "destroy 1");
     }
 }

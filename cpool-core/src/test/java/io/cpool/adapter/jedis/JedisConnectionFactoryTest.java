@@ -22,6 +22,7 @@ import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
@@ -135,6 +136,41 @@ class JedisConnectionFactoryTest {
 
             assertThatThrownBy(adapter::create).hasRootCauseInstanceOf(SocketTimeoutException.class);
             await().until(() -> proxy.openFlows() == 0);
+        }
+    }
+
+    @Test
+    void aServerThatCannotSaveStillServesReads() throws Exception {
+        var probeEachBorrow =
+                PoolPolicy.builder().aliveBypassWindow(ofSeconds(0)).build();
+        try (var full = new ScriptedRedis(
+                        "PING", "-MISCONF Redis is configured to save RDB snapshots, but it's currently unable to");
+                var pool = new ConnectionPool<>(builder(full.port()).build(), probeEachBorrow)) {
+            Jedis first = pool.call(jedis -> jedis);
+
+            pool.run(jedis -> {
+                assertThat(jedis).isSameAs(first);
+                assertThat(jedis.get("k")).isEqualTo("OK");
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "-MISCONF Errors writing to the AOF file: No space left on device, true",
+        "-NOPERM this user has no permissions to run the 'ping' command, true",
+        "-ERR unknown command 'PING', true",
+        "-LOADING Redis is loading the dataset in memory, false",
+        "-MASTERDOWN Link with MASTER is down, false",
+        "-NOAUTH Authentication required., false",
+        "-ERR max number of clients reached, false"
+    })
+    void aRefusedPingCountsOnlyIfOtherCommandsFailToo(String reply, boolean serves) throws Exception {
+        try (var scripted = new ScriptedRedis("PING", reply)) {
+            var adapter = builder(scripted.port()).build();
+
+            assertThat(catchThrowable(() -> adapter.close(adapter.create())) == null)
+                    .isEqualTo(serves);
         }
     }
 

@@ -44,6 +44,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The adapter on a real mail server, and the outage drills. Each time margin is below the time limit that it beats. */
@@ -164,6 +165,17 @@ class GreenMailTest {
                 .hasMessageContaining("535")
                 .hasMessageNotContaining(PASSWORD);
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(ofSeconds(5));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ssl.protocols, TLSv1.2", "ssl.trust, another.example.org", "ssl.trust, *"})
+    void aCertificateThatIsNotTrustedOrIsAnotherHostsIsPermanent(String key, String value) {
+        start("smtps");
+        var session = Session.getInstance(Mails.properties(proxy.port(), "mail.smtps." + key, value));
+        build(new SmtpConnectionFactory(session, "smtps", null, -1, "app", PASSWORD));
+
+        assertThatThrownBy(pool::borrow).hasCauseInstanceOf(MessagingException.class);
+        assertThat(proxy.attempts()).isOne();
     }
 
     @ParameterizedTest

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** An SMTP server for the replies that GreenMail never gives. */
 final class ScriptedServer implements AutoCloseable {
+    static final String GREETING = "greeting";
     static final String HANG_UP = "hang up";
     static final String SILENCE = "silence";
 
@@ -26,6 +27,9 @@ final class ScriptedServer implements AutoCloseable {
 
     /** The first four letters of each command. The end of a message is ".". */
     final List<String> commands = new CopyOnWriteArrayList<>();
+
+    /** The commands in full. */
+    final List<String> lines = new CopyOnWriteArrayList<>();
 
     final AtomicInteger connections = new AtomicInteger();
     private final Map<String, Queue<String>> replies = new ConcurrentHashMap<>();
@@ -53,11 +57,11 @@ final class ScriptedServer implements AutoCloseable {
 
     private void serve(Socket socket) throws IOException {
         try (socket) {
-            var lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
-            socket.getOutputStream().write("220 ready\r\n".getBytes(UTF_8));
+            var in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            socket.getOutputStream().write((replyTo(GREETING) + "\r\n").getBytes(UTF_8));
             String subject = "";
             boolean inContent = false;
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
                 if (inContent && !line.equals(".")) {
                     subject = line.startsWith("Subject: ") ? line.substring(9) : subject;
                     continue;
@@ -66,6 +70,7 @@ final class ScriptedServer implements AutoCloseable {
                 }
                 String command = line.substring(0, Math.min(4, line.length()));
                 commands.add(command);
+                lines.add(line);
                 String reply = replyTo(command);
                 inContent = reply.startsWith("354");
                 if (reply.equals(HANG_UP)) {
@@ -83,6 +88,7 @@ final class ScriptedServer implements AutoCloseable {
         return scripted != null
                 ? scripted
                 : switch (command) {
+                    case GREETING -> "220 ready";
                     case "EHLO" -> "250-hello\r\n250 AUTH PLAIN";
                     case "AUTH" -> "235 welcome";
                     case "DATA" -> "354 go on";

@@ -16,7 +16,9 @@ import io.cpool.Heartbeat;
 import io.cpool.PoolListener;
 import io.cpool.PoolPolicy;
 import io.cpool.RetireReason;
+import io.cpool.testing.FaultProxy;
 import jakarta.mail.AuthenticationFailedException;
+import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.SendFailedException;
 import jakarta.mail.Session;
@@ -211,6 +213,89 @@ class SmtpRepliesTest {
 
         assertThat(failure).isInstanceOf(AuthenticationFailedException.class);
         assertThat(adapter().isPermanent(failure)).isEqualTo(permanent);
+    }
+
+    @Test
+    void requiredStartTlsThatIsNotOfferedFailsAtOnce() {
+        pool = pool("mail.smtp.starttls.required", "true");
+
+        assertThatThrownBy(pool::borrow).hasMessageContaining("STARTTLS is required");
+        assertThat(server.connections).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "greeting, 554 no service for you, true",
+        "greeting, 421 too busy, false",
+        "HELO, 550 bad name, true",
+        "HELO, 450 try later, false",
+        "STAR, 502 not here, true",
+        "STAR, 454 TLS is not available now, false",
+        "STAR, hang up, false"
+    })
+    void soIsAnyOtherStepOfConnecting(String step, String reply, boolean permanent) {
+        var adapter = adapter("mail.smtp.starttls.enable", "true");
+        server.reply("EHLO", step.equals("HELO") ? "500 what" : "250-hello\r\n250 STARTTLS");
+        server.reply(step, reply);
+        Throwable failure = catchThrowable(adapter::create);
+
+        assertThat(failure).isInstanceOf(MessagingException.class);
+        assertThat(adapter.isPermanent(failure)).as("%s", failure).isEqualTo(permanent);
+    }
+
+    @Test
+    void tlsToAPlainPortIsPermanent() {
+        var adapter = adapter("mail.smtp.ssl.enable", "true");
+
+        assertThat(catchThrowable(adapter::create)).matches(adapter::isPermanent);
+    }
+
+    @Test
+    void eachSendReadsTheSessionAsItIsThen() throws Exception {
+        var properties =
+                Mails.properties(server.port(), "mail.smtp.from", "a@example.org", "mail.smtp.dsn.ret", "FULL");
+        properties.put("mail.smtp.sendpartial", false);
+        pool = new ConnectionPool<>(new SmtpConnectionFactory(Session.getInstance(properties)));
+        server.reply("EHLO", "250-hello\r\n250 DSN");
+        send(pool, "one");
+        properties.put("mail.smtp.from", "b@example.org");
+        properties.remove("mail.smtp.dsn.ret");
+        properties.put("mail.smtp.mailextension", "BODY=7BIT");
+        send(pool, "two");
+        properties.clear();
+        properties.put("mail.smtp.sendpartial", true);
+        server.reply("RCPT", "550 no such user");
+        MimeMessage toTwo = message("three");
+        toTwo.addRecipients(Message.RecipientType.CC, "other@example.org");
+        assertThatThrownBy(() -> send(pool, toTwo)).isInstanceOf(SendFailedException.class);
+
+        assertThat(server.lines)
+                .filteredOn(line -> line.startsWith("MAIL"))
+                .containsExactly(
+                        "MAIL FROM:<a@example.org> RET=FULL",
+                        "MAIL FROM:<b@example.org> BODY=7BIT",
+                        "MAIL FROM:<sender@example.org>");
+        assertThat(server.received).containsExactly("one", "two", "three");
+        assertThat(server.connections).hasValue(1);
+    }
+
+    @Test
+    void aGreetingWithinTheSessionsTimeoutIsWaitedForOnOneConnection() throws Exception {
+        try (var slow = new FaultProxy(server.port())) {
+            slow.delayConnects(Duration.ofSeconds(3));
+            var session = Session.getInstance(Mails.properties(slow.port(), "mail.smtp.timeout", "60000"));
+            pool = new ConnectionPool<>(
+                    new SmtpConnectionFactory(session),
+                    PoolPolicy.builder()
+                            .createTimeout(Duration.ofSeconds(1))
+                            .connectionTimeout(Duration.ofSeconds(8))
+                            .build());
+            send(pool, "one");
+            await().until(() -> pool.stats().stuck() == 0 && pool.snapshot().size() == 1);
+
+            assertThat(server.received).containsExactly("one");
+            assertThat(server.commands).containsOnlyOnce("EHLO");
+        }
     }
 
     @Test

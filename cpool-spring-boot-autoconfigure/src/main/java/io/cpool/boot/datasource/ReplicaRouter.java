@@ -26,7 +26,13 @@ final class ReplicaRouter extends AbstractDataSource {
 
     /** Returns what the application gets in the primary's place. It unwraps to the primary. */
     static DataSource inFrontOf(CpoolDataSource primary, ReplicaPools pools) {
-        var proxy = new LazyConnectionDataSourceProxy(primary);
+        var proxy = new LazyConnectionDataSourceProxy(primary) {
+            /** Boot 4.0 unwraps to DataSource to find the URL for a migration that has a login of its own. */
+            @Override
+            public <T> T unwrap(Class<T> type) throws SQLException {
+                return type == DataSource.class ? type.cast(primary) : super.unwrap(type);
+            }
+        };
         proxy.setReadOnlyDataSource(new ReplicaRouter(primary, pools));
         return proxy;
     }

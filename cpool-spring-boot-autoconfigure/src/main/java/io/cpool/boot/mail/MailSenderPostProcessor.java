@@ -45,7 +45,7 @@ public final class MailSenderPostProcessor implements BeanPostProcessor, Priorit
         Object bean = beans.getBean(SENDER);
         PooledMailSender sender = pooled;
         try {
-            return sender == null ? unusable(bean) : new MailSenderAdapter(sender::newAdapter);
+            return sender == null ? unusable(bean) : new MailSenderAdapter(sender::adapter);
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw new CpoolConfigurationException(
                     "cpool.mail.enabled is on, but the mail sender cannot be pooled: " + e.getMessage() + ".",

@@ -25,6 +25,10 @@ class PooledMailSender extends JavaMailSenderImpl {
     /** What the pool's connections were opened with. */
     private volatile List<@Nullable Object> settings;
 
+    // Guarded by this. An adapter lasts as long as its settings, since it shares out time among its connects.
+    private @Nullable SmtpConnectionFactory adapter;
+    private List<@Nullable Object> adapterSettings = List.of();
+
     PooledMailSender(JavaMailSenderImpl original, Supplier<ConnectionPool<Transport>> pool) {
         this.pool = pool;
         setJavaMailProperties(original.getJavaMailProperties());
@@ -39,16 +43,21 @@ class PooledMailSender extends JavaMailSenderImpl {
         settings = settings();
     }
 
-    /** An adapter for the settings as they are now. Spring takes empty ones, as from a placeholder, for none. */
-    SmtpConnectionFactory newAdapter() {
-        boolean anonymous = "".equals(getUsername());
-        return new SmtpConnectionFactory(
-                getSession(),
-                getProtocol(),
-                getHost(),
-                getPort(),
-                anonymous ? null : getUsername(),
-                anonymous && "".equals(getPassword()) ? null : getPassword());
+    /** The adapter for the settings as they are now. Spring takes empty ones, as from a placeholder, for none. */
+    synchronized SmtpConnectionFactory adapter() {
+        List<@Nullable Object> now = settings();
+        if (adapter == null || !now.equals(adapterSettings)) {
+            boolean anonymous = "".equals(getUsername());
+            adapter = new SmtpConnectionFactory(
+                    getSession(),
+                    getProtocol(),
+                    getHost(),
+                    getPort(),
+                    anonymous ? null : getUsername(),
+                    anonymous && "".equals(getPassword()) ? null : getPassword());
+            adapterSettings = now;
+        }
+        return adapter;
     }
 
     private List<@Nullable Object> settings() {

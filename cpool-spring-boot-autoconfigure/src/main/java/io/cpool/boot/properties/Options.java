@@ -96,11 +96,11 @@ public final class Options {
     }
 
     /** Whether the path names something that holds options, and so may stand empty in YAML. */
-    static boolean isGroup(List<String> path) {
+    static boolean isGroup(List<String> path, Map<String, Class<?>> options) {
         String group = Names.uniform(path);
         return path.isEmpty()
                 || Names.same(group, DRIVER_PROPERTIES)
-                || PER_POOL.keySet().stream().anyMatch(option -> option.startsWith(group + "."));
+                || options.keySet().stream().anyMatch(option -> option.startsWith(group + "."));
     }
 
     static boolean endsWithList(List<String> path) {

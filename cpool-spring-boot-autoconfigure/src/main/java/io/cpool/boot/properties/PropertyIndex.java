@@ -126,6 +126,9 @@ public final class PropertyIndex {
             readPoolKey(property, source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource);
             return;
         }
+        if (property.value().isBlank() && Options.isGroup(property.path(), Options.SHARED)) {
+            return;
+        }
         String option = Options.matchShared(property.path());
         if (option != null) {
             Options.keep(shared, option, property);
@@ -153,7 +156,8 @@ public final class PropertyIndex {
                 return;
             }
         }
-        boolean empty = property.value().isBlank() && (path.isEmpty() || Options.isGroup(path.subList(1, path.size())));
+        boolean empty = property.value().isBlank()
+                && (path.isEmpty() || Options.isGroup(path.subList(1, path.size()), Options.PER_POOL));
         if (!empty) {
             throw unknown(property, "cpool.pools.<name>", Options.PER_POOL.keySet() + ", and jdbc.properties.*");
         }

@@ -10,10 +10,11 @@ import io.cpool.boot.CpoolAutoConfiguration;
 import io.cpool.boot.properties.JdbcProperties;
 import io.cpool.boot.properties.PolicyProperties;
 import io.cpool.boot.properties.PoolProperties;
+import java.lang.reflect.Constructor;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.aot.generate.DefaultGenerationContext;
 import org.springframework.aot.generate.InMemoryGeneratedFiles;
-import org.springframework.aot.generate.NameGenerator;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.aot.ApplicationContextAotGenerator;
@@ -21,10 +22,22 @@ import org.springframework.javapoet.ClassName;
 
 class RuntimeHintsTest {
 
+    /** The class that generates names has another name before Spring 7.1. */
+    private static DefaultGenerationContext generationContext() throws ReflectiveOperationException {
+        Constructor<?> constructor = Stream.of(DefaultGenerationContext.class.getConstructors())
+                .filter(candidate -> candidate.getParameterCount() == 2)
+                .findAny()
+                .orElseThrow();
+        Object names = constructor
+                .getParameterTypes()[0]
+                .getConstructor(ClassName.class)
+                .newInstance(ClassName.get("example", "Application"));
+        return (DefaultGenerationContext) constructor.newInstance(names, new InMemoryGeneratedFiles());
+    }
+
     @Test
     void whatIsBoundShownOrLoadedByNameIsHinted() throws ReflectiveOperationException {
-        var generation = new DefaultGenerationContext(
-                new NameGenerator(ClassName.get("example", "Application")), new InMemoryGeneratedFiles());
+        var generation = generationContext();
         try (var context = new AnnotationConfigApplicationContext()) {
             TestPropertyValues.of(
                             "cpool.pools.db.jdbc.url=jdbc:h2:mem:",

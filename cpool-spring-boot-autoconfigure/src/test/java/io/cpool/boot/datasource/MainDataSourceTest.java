@@ -30,7 +30,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.boot.test.context.FilteredClassLoader;
@@ -90,10 +92,20 @@ class MainDataSourceTest {
                 });
     }
 
+    /** What an application writes on Boot 4.0, which has no connection-fetch. */
+    static class LazyProxy implements BeanPostProcessor {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof DataSource source ? new LazyConnectionDataSourceProxy(source) : bean;
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"eager", "lazy"})
     void isInHealthMetersAndTheEndpointAlsoBehindTheLazyProxy(String fetch) {
-        ON_CPOOL.withPropertyValues(
+        boolean byHand = fetch.equals("lazy") && SpringBootVersion.getVersion().startsWith("4.0.");
+        (byHand ? ON_CPOOL.withBean(LazyProxy.class) : ON_CPOOL)
+                .withPropertyValues(
                         "spring.datasource.connection-fetch=" + fetch,
                         "management.endpoints.web.exposure.include=cpool",
                         "cpool.maximum-pool-size=4",

@@ -38,6 +38,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -81,6 +82,19 @@ class ReplicasTest {
             DataSource derived = DataSourceBuilder.derivedFrom(context.getBean(DataSource.class))
                     .build();
             assertThat(((CpoolDataSource) derived).getUrl()).isEqualTo("jdbc:h2:mem:main");
+        });
+    }
+
+    /** As Boot does for spring.flyway.user and spring.liquibase.user. */
+    @Test
+    void aMigrationWithALoginOfItsOwnGetsThePrimarysUrl() {
+        TWO.run(context -> {
+            var derived = DataSourceBuilder.derivedFrom(context.getBean(DataSource.class))
+                    .type(SimpleDriverDataSource.class)
+                    .username("migrator")
+                    .build();
+
+            assertThat(derived.getUrl()).isEqualTo("jdbc:h2:mem:main");
         });
     }
 

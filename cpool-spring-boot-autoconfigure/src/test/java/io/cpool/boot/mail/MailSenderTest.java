@@ -3,6 +3,7 @@ package io.cpool.boot.mail;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 import static org.mockito.Mockito.mock;
 
 import com.icegreen.greenmail.util.GreenMail;
@@ -11,6 +12,7 @@ import io.cpool.ConnectionPool;
 import io.cpool.boot.CpoolAutoConfiguration;
 import io.cpool.boot.CpoolMailAutoConfiguration;
 import io.cpool.testing.FaultProxy;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,6 +31,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.mail.MailAuthenticationException;
 import org.springframework.mail.MailSendException;
+import org.springframework.mail.MailSender;
 import org.springframework.mail.SimpleMailMessage;
 import org.springframework.mail.javamail.JavaMailSender;
 import org.springframework.mail.javamail.JavaMailSenderImpl;
@@ -164,6 +167,49 @@ class MailSenderTest {
                 .run(context -> assertThat(context).hasNotFailed().doesNotHaveBean(ConnectionPool.class));
 
         assertThat(output).contains("cpool.mail.enabled has no effect", "spring.mail.host");
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {JavaMailSenderImpl.class, PlainSender.class})
+    void withASenderOfTheApplicationsOwnTheWarningNamesIt(Class<?> type, CapturedOutput output) {
+        runner.withBean("postman", type).run(context -> assertThat(context).hasNotFailed());
+
+        assertThat(output)
+                .contains("has no effect", "its own mail sender", "postman")
+                .doesNotContain("spring.mail.host");
+    }
+
+    static class PlainSender implements MailSender {
+        @Override
+        public void send(SimpleMailMessage... messages) {}
+    }
+
+    @Test
+    void itsOwnSenderIsPooledUnderBootsName() {
+        var own = new JavaMailSenderImpl();
+        own.setHost("127.0.0.1");
+        own.setPort(proxy.port());
+        BARE.withBean("mailSender", JavaMailSender.class, () -> own).run(context -> {
+            context.getBean(JavaMailSender.class).send(message("one"));
+            context.getBean(JavaMailSender.class).send(message("two"));
+        });
+
+        assertThat(server.getReceivedMessages()).hasSize(2);
+        assertThat(proxy.attempts()).isOne();
+    }
+
+    @Test
+    void aSlowGreetingIsWaitedForOnOneConnection() {
+        proxy.delayConnects(Duration.ofSeconds(3));
+        runner.withPropertyValues("spring.mail.properties.mail.smtp.timeout=60000", "cpool.create-timeout=1s")
+                .run(context -> {
+                    context.getBean(JavaMailSender.class).send(message("one"));
+                    ConnectionPool<?> pool = context.getBean("mailPool", ConnectionPool.class);
+                    await().until(() ->
+                            pool.stats().stuck() == 0 && pool.snapshot().size() == 1);
+
+                    assertThat(server.getReceivedMessages()).hasSize(1);
+                });
     }
 
     @Test

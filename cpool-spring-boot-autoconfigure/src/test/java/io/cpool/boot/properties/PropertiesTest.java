@@ -198,6 +198,48 @@ class PropertiesTest {
         assertThat(properties.pool("订单").getMaxUses()).isEqualTo(2);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cpool",
+                "cpool.metrics",
+                "cpool.Metrics",
+                "cpool.metrics.names",
+                "cpool.mail",
+                "cpool.mail.enabled",
+                "cpool.enabled",
+                "cpool.pools",
+                "cpool.pools.wire",
+                "cpool.pools.gone",
+                "cpool.pools.wire.jdbc",
+                "cpool.pools.wire.jdbc.properties",
+                "cpool.pools.wire.jdbc.replicas",
+                "cpool.pools.wire.redis"
+            })
+    void aSectionWithNothingUnderItStarts(String key) throws IOException {
+        for (String nothing : List.of("", "# names: otel", "~", "''", "{}", "[]", "${UNSET:}")) {
+            var yaml = new YamlPropertySourceLoader()
+                    .load("yaml", new ByteArrayResource((key + ": " + nothing).getBytes(UTF_8)));
+            withAdapter("wire")
+                    .withInitializer(
+                            context -> yaml.forEach(context.getEnvironment().getPropertySources()::addLast))
+                    .run(context -> {
+                        assertThat(context).as("%s: %s", key, nothing).hasNotFailed();
+                        assertThat(pool(context, "wire").policy()).isEqualTo(PoolPolicy.defaults());
+                    });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"cpool.metrcs:", "cpool.jdbc:", "cpool.mail: true", "cpool.metrics: otel", "cpool.pools.a.mail:"
+            })
+    void aMisplacedSectionOrOneWithAValueIsRefused(String yaml) {
+        assertThatException()
+                .isThrownBy(() -> read(yaml, Map.of()))
+                .withMessageContainingAll(yaml.split(":", -1)[0], "is not an option");
+    }
+
     @Test
     void aFractionIsNotCutToAWholeNumber() {
         assertThatException()

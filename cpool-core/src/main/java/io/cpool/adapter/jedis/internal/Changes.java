@@ -75,6 +75,10 @@ final class Changes {
         return inMulti;
     }
 
+    boolean usedTransaction() {
+        return usedTransaction;
+    }
+
     boolean watching() {
         return watching;
     }

@@ -2,41 +2,48 @@ package io.cpool.adapter.jedis.internal;
 
 import io.cpool.NotReusableException;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.Protocol;
-import redis.clients.jedis.exceptions.JedisAccessControlException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
 /** The client that a borrower holds, which can undo what that borrower left. */
 public final class PooledJedis extends Jedis {
+    /** The refusals of PING that say nothing of other commands. MISCONF is a server that cannot save, and still reads. */
+    private static final Pattern STILL_SERVES = Pattern.compile("NOPERM|MISCONF|ERR unknown command");
+
     private final WatchedConnection watched;
     private final Changes changes;
+    private final Role role;
     private final int readMillis;
     private final int firstDatabase;
     private int database;
 
-    private PooledJedis(WatchedConnection watched, Changes changes, JedisClientConfig config) {
+    private PooledJedis(WatchedConnection watched, Changes changes, Role role, JedisClientConfig config) {
         super(watched);
         this.watched = watched;
         this.changes = changes;
+        this.role = role;
         readMillis = config.getSocketTimeoutMillis();
         firstDatabase = Math.max(0, config.getDatabase());
         database = firstDatabase;
     }
 
     /** Connects, logs in and waits for an answer. Each of those steps may take {@code loginMillis}. */
-    static PooledJedis open(HostAndPort address, JedisClientConfig config, int loginMillis) throws IOException {
+    public static PooledJedis open(HostAndPort address, JedisClientConfig config, Role role, int loginMillis)
+            throws IOException {
         var changes = new Changes();
-        var watched = new WatchedConnection(new OneSocket(address, config, loginMillis), changes);
+        var watched = new WatchedConnection(new OneSocket(address, config, loginMillis), changes, role);
         try {
             watched.logIn(config);
-            var jedis = new PooledJedis(watched, changes, config);
+            var jedis = new PooledJedis(watched, changes, role, config);
             // The login alone passes on a server that still loads its data, or that wants a password and got none.
             if (!jedis.answers()) {
                 throw new IOException("The server at " + address + " does not answer PING as Redis does");
             }
+            role.ask(watched);
             watched.limitReads(jedis.readMillis);
             changes.clear();
             return jedis;
@@ -46,16 +53,20 @@ public final class PooledJedis extends Jedis {
         }
     }
 
-    /** Makes one round trip. A user who may not PING is answered too, with a refusal. */
+    /** Makes one round trip. */
     public boolean answers() {
         try {
             return "PONG".equals(ping());
-        } catch (JedisAccessControlException e) {
-            if (String.valueOf(e.getMessage()).startsWith("NOPERM")) {
+        } catch (JedisDataException e) {
+            if (STILL_SERVES.matcher(String.valueOf(e.getMessage())).lookingAt()) {
                 return true;
             }
             throw e;
         }
+    }
+
+    public boolean isOutdated() {
+        return role.isOutdated();
     }
 
     public boolean hasUnfinishedWork() {
@@ -78,6 +89,9 @@ public final class PooledJedis extends Jedis {
         } catch (JedisDataException | ClassCastException e) {
             // The cast fails in Jedis, if a pipeline and a transaction were interleaved and take each other's replies.
             throw new NotReusableException("The server did not accept the clean-up");
+        }
+        if (isOutdated()) {
+            throw new IllegalStateException("The server has become read-only"); // This makes the others suspect.
         }
         watched.limitReads(readMillis);
         changes.clear();

@@ -1,19 +1,23 @@
 package io.cpool.adapter.jedis.internal;
 
+import java.util.List;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.JedisSocketFactory;
 import redis.clients.jedis.exceptions.JedisAccessControlException;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Notes each command and reply. Those of pipelines, transactions and {@code sendCommand} all pass through here. */
 final class WatchedConnection extends Connection {
     private final Changes changes;
+    private final Role role;
     private boolean blocking;
 
-    WatchedConnection(JedisSocketFactory socket, Changes changes) {
+    WatchedConnection(JedisSocketFactory socket, Changes changes, Role role) {
         super(socket);
         this.changes = changes;
+        this.role = role;
     }
 
     void logIn(JedisClientConfig config) {
@@ -50,9 +54,16 @@ final class WatchedConnection extends Connection {
     @Override
     protected Object readProtocolWithCheckingBroken() {
         try {
-            return super.readProtocolWithCheckingBroken();
-        } catch (JedisAccessControlException e) {
-            changes.denied();
+            Object reply = super.readProtocolWithCheckingBroken();
+            if (changes.usedTransaction() && reply instanceof List<?> ofExec) {
+                ofExec.forEach(role::note);
+            }
+            return reply;
+        } catch (JedisDataException e) {
+            if (e instanceof JedisAccessControlException) {
+                changes.denied();
+            }
+            role.note(e);
             throw e;
         } catch (Error e) {
             setBroken(); // Jedis 7 would carry on in the middle of a reply.

@@ -3,6 +3,7 @@ package io.cpool.adapter.mail.internal;
 import static io.cpool.internal.text.Timeouts.millis;
 
 import io.cpool.NotReusableException;
+import io.cpool.internal.failover.Patience;
 import jakarta.mail.Address;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
@@ -17,6 +18,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ public final class ReusableTransport extends SMTPTransport {
     }
 
     private final SmtpServer server;
+    private final int connectMillis;
     private final boolean firstReportSuccess = getReportSuccess();
     private volatile boolean aborted;
 
@@ -61,17 +64,23 @@ public final class ReusableTransport extends SMTPTransport {
     private @Nullable String whyNotReusable;
 
     private ReusableTransport(SmtpServer server, Duration connectLimit) {
-        super(server.sessionWithTimeouts(millis(connectLimit)), server.url(), "smtp", server.usesImplicitTls());
+        super(server.newSession(), server.url(), "smtp", server.usesImplicitTls());
         this.server = server;
+        connectMillis = millis(connectLimit);
     }
 
-    public static ReusableTransport open(SmtpServer server, Duration limit) throws MessagingException {
+    public static ReusableTransport open(SmtpServer server, Duration limit, Patience patience)
+            throws MessagingException {
         ReusableTransport transport = new ReusableTransport(server, limit);
-        transport.logIn();
+        try (Patience.Attempt attempt = patience.begin()) {
+            transport.logIn(attempt::limit);
+            attempt.succeeded();
+        }
         return transport;
     }
 
-    private synchronized void logIn() throws MessagingException {
+    private synchronized void logIn(IntUnaryOperator shareOfLimit) throws MessagingException {
+        server.limitConnects(session, connectMillis, shareOfLimit);
         step = Step.UPKEEP;
         try {
             server.connect(this);
@@ -140,7 +149,7 @@ public final class ReusableTransport extends SMTPTransport {
     private void reconnect(MessagingException why) throws MessagingException {
         disconnect();
         try {
-            logIn();
+            logIn(whole -> whole); // Its message would fail if it gave up early.
         } catch (MessagingException e) {
             e.addSuppressed(why);
             throw e;

@@ -9,6 +9,7 @@ import jakarta.mail.Transport;
 import jakarta.mail.URLName;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.IntUnaryOperator;
 import org.eclipse.angus.mail.smtp.SMTPSSLTransport;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.eclipse.angus.mail.util.PropUtil;
@@ -69,16 +70,25 @@ public final class SmtpServer {
         return PropUtil.getIntProperty(session.getProperties(), "mail." + protocol + ".timeout", -1);
     }
 
-    /** A copy of the session for one connection, in which connecting has a time limit. Angus Mail has none by default. */
-    Session sessionWithTimeouts(int millis) {
-        Properties theirs = session.getProperties();
-        Properties properties = new Properties(theirs);
-        properties.putAll(theirs); // objects, such as a socket factory, are not looked for among the defaults
+    /** Gives a session from {@link #newSession} limits for connecting: a share of the user's own, or else of ours. */
+    void limitConnects(Session view, int ourMillis, IntUnaryOperator share) {
         for (String limit : new String[] {"connectiontimeout", "timeout"}) {
             String key = "mail." + protocol + "." + limit;
-            int own = PropUtil.getIntProperty(theirs, key, -1);
-            properties.put(key, Integer.toString(own > 0 ? Math.min(own, millis) : millis));
+            int own = PropUtil.getIntProperty(session.getProperties(), key, -1);
+            view.getProperties().put(key, Integer.toString(share.applyAsInt(own > 0 ? own : ourMillis)));
         }
+    }
+
+    /** A session for one connection. It shows the user's properties as they are at each moment, and never writes them. */
+    Session newSession() {
+        Properties theirs = session.getProperties();
+        Properties properties = new Properties(theirs) {
+            /** Only getProperty looks among the defaults, and it finds no objects, such as a socket factory. */
+            @Override
+            public synchronized @Nullable Object get(Object key) {
+                return getOrDefault(key, theirs.get(key));
+            }
+        };
         Session copy = Session.getInstance(properties, new AskTheirs());
         copy.setDebugOut(session.getDebugOut());
         if (session.getDebug()) {
