@@ -1,4 +1,4 @@
-/** Following a failover, for the adapters whose servers can turn read-only. */
+/** What the ready adapters share for a server that turns read-only or silent. */
 @NullMarked
 package io.cpool.internal.failover;
 

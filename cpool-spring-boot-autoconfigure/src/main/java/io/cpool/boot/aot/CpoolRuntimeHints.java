@@ -29,19 +29,20 @@ public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFacto
     static final List<String> DRIVER_TYPES = List.of(
             "org.mariadb.jdbc.Configuration",
             "org.mariadb.jdbc.Connection",
+            "org.mariadb.jdbc.client.Client",
             "org.mariadb.jdbc.client.Context",
             "org.mariadb.jdbc.client.context.BaseContext",
             "org.mariadb.jdbc.client.impl.StandardClient",
             "org.mariadb.jdbc.message.ClientMessage",
             "org.mariadb.jdbc.message.client.ResetPacket",
             "org.mariadb.jdbc.message.client.QueryPacket",
+            "org.mariadb.jdbc.message.server.CachedPrepareResultPacket",
             "org.mariadb.jdbc.client.util.MutableByte",
             "org.eclipse.angus.mail.smtp.SMTPTransport",
             "org.postgresql.core.BaseConnection",
             "org.postgresql.core.v3.QueryExecutorImpl",
             "org.postgresql.jdbc.PgConnection",
             "com.mysql.cj.NativeSession",
-            "com.mysql.cj.jdbc.JdbcStatement",
             "com.mysql.cj.jdbc.ConnectionImpl",
             "com.mysql.cj.jdbc.JdbcConnection");
 

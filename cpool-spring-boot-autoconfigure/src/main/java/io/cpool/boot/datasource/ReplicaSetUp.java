@@ -22,7 +22,7 @@ final class ReplicaSetUp {
     private static final String PROXY = "org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy";
 
     /** A URL may hold commas itself, as between hosts, so only one before another URL or the end separates. */
-    private static final Pattern SEPARATOR = Pattern.compile("\\s*,[\\s,]*(?=jdbc:|[\\w:+-]+://|$)");
+    private static final Pattern SEPARATOR = Pattern.compile("\\s*,[\\s,]*(?=jdbc[\\w-]*:|[\\w:+-]+://|$)");
 
     private final ConfigurableListableBeanFactory beans;
     private final String bean;
@@ -43,8 +43,8 @@ final class ReplicaSetUp {
                 continue;
             }
             int number = urlsByName.size() + 1;
-            if (!url.startsWith("jdbc:")) {
-                throw refusal("its URL %d does not begin with jdbc:".formatted(number), "List JDBC URLs.");
+            if (!url.startsWith("jdbc")) {
+                throw refusal("its URL %d does not begin with jdbc".formatted(number), "List JDBC URLs.");
             }
             String name = pool + "-replica-" + number;
             List<Property> own = properties.section(name).forBuilding();

@@ -23,6 +23,8 @@ import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.Undo;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -63,6 +65,34 @@ class MainDataSourceTest {
                 .run(context -> assertThat(
                                 context.getBean(CpoolDataSource.class).getHarmlessRoutines())
                         .containsOnly("audit", "app.log"));
+    }
+
+    @Test
+    void theDriverDecidesWhatAUrlIs() {
+        ON_CPOOL.withPropertyValues(
+                        "spring.datasource.url=jdbc-secrets:h2:mem:main",
+                        "spring.datasource.driver-class-name=" + SecretsDriver.class.getName(),
+                        "cpool.pools.data-source.jdbc.replicas=jdbc-secrets:h2:mem:one, jdbc-secrets:h2:mem:two",
+                        "cpool.pools.notes.jdbc.url=jdbc-secrets:h2:mem:notes",
+                        "cpool.pools.notes.jdbc.driver-class-name=" + SecretsDriver.class.getName())
+                .run(context -> {
+                    assertThat(context.getBean(JdbcTemplate.class).queryForObject("SELECT DATABASE()", String.class))
+                            .isEqualTo("MAIN");
+                    assertThat(context.getBean(PoolRegistry.class).all()).hasSize(4);
+                });
+    }
+
+    /** Like that of AWS Secrets Manager, it has a scheme of its own. */
+    public static final class SecretsDriver extends org.h2.Driver {
+        @Override
+        public boolean acceptsURL(String url) {
+            return url.startsWith("jdbc-secrets:");
+        }
+
+        @Override
+        public Connection connect(String url, Properties properties) throws SQLException {
+            return new org.h2.Driver().connect(url.replace("-secrets", ""), properties);
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.cpool.jdbc.internal.connect;
 
+import io.cpool.internal.failover.Patience;
 import io.cpool.internal.text.Secrets;
 import io.cpool.jdbc.Credentials;
 import io.cpool.jdbc.internal.dialect.Dialects;
@@ -13,16 +14,12 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the driver's connections, with a time limit on the handshake. */
 public final class ConnectionOpener {
-    private static final int SHORTEST_MILLIS = 2000;
-
     /** Empty with a DataSource. */
     final String url;
 
@@ -30,8 +27,7 @@ public final class ConnectionOpener {
     private final @Nullable Driver driver;
     private final @Nullable Supplier<Credentials> credentials;
     private final Properties properties = new Properties();
-    private final AtomicBoolean patientInFlight = new AtomicBoolean();
-    private volatile long lastTookMillis;
+    private final Patience patience = new Patience();
 
     /** What is done with a new connection while the time limit still holds. */
     public interface SetUp<R> {
@@ -106,22 +102,14 @@ public final class ConnectionOpener {
     }
 
     private <R> R open(Properties login, int timeoutMillis, SetUp<R> setUp) throws SQLException, IOException {
-        // One handshake at a time waits the whole timeout, for the sake of a slow server. Those beside it give up
-        // sooner, or a wave of them into a black hole would fill the pool for all that time.
-        boolean patient = patientInFlight.compareAndSet(false, true);
-        long limit = patient ? timeoutMillis : Math.min(timeoutMillis, Math.max(SHORTEST_MILLIS, 3 * lastTookMillis));
         Dialect dialect = dialect();
         boolean byDialect;
         Connection raw;
-        try {
-            long start = System.nanoTime();
-            byDialect = driver != null && dialect.limitHandshake(new Handshake(driver, url, login, (int) limit));
+        try (Patience.Attempt attempt = patience.begin()) {
+            int limit = attempt.limit(timeoutMillis);
+            byDialect = driver != null && dialect.limitHandshake(new Handshake(driver, url, login, limit));
             raw = Objects.requireNonNull(callDriver(login), "The driver returned no connection");
-            lastTookMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        } finally {
-            if (patient) {
-                patientInFlight.set(false);
-            }
+            attempt.succeeded();
         }
         try {
             if (byDialect) {
