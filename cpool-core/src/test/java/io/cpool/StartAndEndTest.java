@@ -188,7 +188,7 @@ class StartAndEndTest extends PoolFixture {
                     .filter(thread -> thread.getName().startsWith("cpool-" + name + "-"))
                     .toList();
             assertThat(threads).isNotEmpty().allMatch(Thread::isDaemon);
-            assertThat(scheduler.getQueue()).isNotEmpty();
+            until("a worker has handed it a timer", () -> !scheduler.getQueue().isEmpty());
 
             long start = System.nanoTime();
             pool.close();

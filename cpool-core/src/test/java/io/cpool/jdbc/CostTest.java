@@ -1,6 +1,7 @@
 package io.cpool.jdbc;
 
 import static io.cpool.jdbc.Database.MARIADB;
+import static io.cpool.jdbc.Database.MYSQL;
 import static io.cpool.jdbc.Database.ONE;
 import static io.cpool.jdbc.Database.POSTGRESQL;
 import static io.cpool.jdbc.Database.borrowAndQuery;
@@ -153,7 +154,10 @@ class CostTest {
                 SELECT SUM(n) OVER (PARTITION BY (n)), IF (n, 1, 2), COALESCE (n) FROM $ USE INDEX (PRIMARY)
                 INSERT IGNORE cpool.$ (n) VALUE (1) ON DUPLICATE KEY UPDATE n = VALUES(n)
                 REPLACE INTO `$`(n) VALUES (1)
-                SELECT * FROM JSON_TABLE('[1]', '$[*]' COLUMNS (n INT PATH '$')) j WHERE n = ANY (SELECT 1)""";
+                SELECT * FROM $ WHERE n = ANY (SELECT 1)""";
+        if (db == MYSQL) { // On MariaDB a stored function can have this name.
+            statements += "\nSELECT * FROM JSON_TABLE('[1]', '$[*]' COLUMNS (n INT PATH '$')) j";
+        }
         String[] all = statements.replaceAll("(?<!')\\$", table).split("\n", -1);
         assertThat(extra(c -> execute(c, all))).isZero();
         assertThat(undone(source, Undo.SESSION)).isZero();

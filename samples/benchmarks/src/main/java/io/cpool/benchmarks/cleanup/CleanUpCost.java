@@ -59,6 +59,8 @@ public final class CleanUpCost {
             query.run(connection, number);
         };
         Class<?> driver = postgresql ? PGConnection.class : org.mariadb.jdbc.Connection.class;
+        // MariaDB's driver skips HikariCP's repeated setCatalog, so that borrow is one round trip against three.
+        double schema = postgresql ? 0.85 : 0.3;
         return List.of(
                 new Case("query", "A prepared query", 0.97, query),
                 new Case("transaction", "The same in a transaction", 0.97, (connection, number) -> {
@@ -79,7 +81,7 @@ public final class CleanUpCost {
                     connection.unwrap(driver);
                     query.run(connection, number);
                 }),
-                new Case("schema", "`setSchema` or `setCatalog`, then the query", 0.85, (connection, number) -> {
+                new Case("schema", "`setSchema` or `setCatalog`, then the query", schema, (connection, number) -> {
                     if (postgresql) {
                         connection.setSchema("other");
                     } else {
