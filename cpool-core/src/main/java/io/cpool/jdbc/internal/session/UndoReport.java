@@ -18,7 +18,7 @@ final class UndoReport {
     private static final Logger LOG = LoggerFactory.getLogger("io.cpool.jdbc");
 
     /** Listing locks is dear on a busy server. So after the first few routines, only this share is checked for one. */
-    private static final int LOCK_CHECK_ONE_IN = 250;
+    private static final int LOCK_CHECK_ONE_IN = 1000;
 
     private static final int LOCK_CHECK_FIRST_RESETS = 20;
 

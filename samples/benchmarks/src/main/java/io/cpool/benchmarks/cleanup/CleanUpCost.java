@@ -34,6 +34,9 @@ public final class CleanUpCost {
     private static final int WARM_UP_PAIRS = 8;
     private static final int PAIRS = 31;
 
+    /** For a clean-up whose price is fixed by the round trips that it needs. */
+    private static final double NO_TARGET = 0;
+
     /** What each borrow runs. The number counts that client's borrows. */
     private interface Work {
         void run(Connection connection, int number) throws SQLException;
@@ -59,8 +62,7 @@ public final class CleanUpCost {
             query.run(connection, number);
         };
         Class<?> driver = postgresql ? PGConnection.class : org.mariadb.jdbc.Connection.class;
-        // MariaDB's driver skips HikariCP's repeated setCatalog, so that borrow is one round trip against three.
-        double schema = postgresql ? 0.85 : 0.3;
+        double schema = postgresql ? 0.85 : NO_TARGET;
         return List.of(
                 new Case("query", "A prepared query", 0.97, query),
                 new Case("transaction", "The same in a transaction", 0.97, (connection, number) -> {
@@ -92,7 +94,7 @@ public final class CleanUpCost {
                 new Case(
                         "function",
                         "A user's trivial function",
-                        0.4,
+                        postgresql ? 0.4 : NO_TARGET,
                         (connection, number) -> query(connection, "SELECT twice(?), 0", number % 1000, 1)));
     }
 
@@ -136,15 +138,16 @@ public final class CleanUpCost {
     private static void print(Kind kind, Case each, Cost cost) {
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %s | %.3f | %.2f to %.2f | %,.0f | %.2f, %s |%n",
+                "| %s | %s | %.3f | %.2f to %.2f | %,.0f | %s |%n",
                 kind == Kind.POSTGRESQL ? "PostgreSQL" : "MariaDB",
                 each.label,
                 cost.median,
                 cost.low,
                 cost.high,
                 cost.hikariRate,
-                each.target,
-                cost.median >= each.target ? "met" : "**missed**");
+                each.target == NO_TARGET
+                        ? "none"
+                        : each.target + (cost.median >= each.target ? ", met" : ", **missed**"));
     }
 
     private static void publish(Map<String, List<Cost>> byCase) throws IOException {

@@ -1,7 +1,6 @@
 package io.cpool.jdbc.internal.dialect.base;
 
 import java.util.Collections;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -17,11 +16,16 @@ public final class VariableNames {
 
     /** Says whether a baseline knows the first values of all these, and sees to it that the next one will. */
     public boolean learnUnknown(Set<String> settings, Predicate<String> isKnown) {
-        List<String> unknown = settings.stream().filter(isKnown.negate()).toList();
-        if (names.size() < MOST) {
-            names.addAll(unknown);
+        boolean all = true;
+        for (String name : settings) {
+            if (!isKnown.test(name)) {
+                all = false;
+                if (names.size() < MOST) {
+                    names.add(name);
+                }
+            }
         }
-        return unknown.isEmpty();
+        return all;
     }
 
     /** Returns a view that cannot change them. */

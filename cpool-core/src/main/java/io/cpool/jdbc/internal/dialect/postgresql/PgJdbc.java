@@ -45,6 +45,7 @@ final class PgJdbc extends DriverExtras implements TrafficDetector {
 
     private final Object executor;
     private final Method transactionState;
+    private final Method takeNotifications;
     private final Field copyInProgress;
 
     /** The driver's estimate of the answers that it is waiting for. It sets it to 0 after each round trip. */
@@ -61,6 +62,7 @@ final class PgJdbc extends DriverExtras implements TrafficDetector {
         backendPid = String.valueOf(Reflect.call(connection, "getBackendPID"));
         executor = Reflect.call(connection, "getQueryExecutor");
         transactionState = connection.getClass().getMethod("getTransactionState");
+        takeNotifications = executor.getClass().getMethod("getNotifications");
         copyInProgress = Reflect.field(executor, "lockedFor");
         awaitedBytes = Reflect.field(executor, "estimatedReceiveBufferBytes");
         awaitedBytes.setInt(executor, 0);
@@ -130,12 +132,13 @@ final class PgJdbc extends DriverExtras implements TrafficDetector {
     }
 
     /** Empties the driver's queue of notifications, for whichever session a wrapper is on. */
-    static void dropNotifications(Connection raw) throws SQLException {
-        Object connection = Reflect.unwrap(raw, CONNECTION);
+    static void dropNotifications(DriverExtras driver, Connection raw) throws SQLException {
+        // The connection's method of this name would also wait a millisecond on the socket.
         try {
-            if (connection != null) {
-                // The connection's method of this name would also wait a millisecond on the socket.
-                Reflect.call(Reflect.call(connection, "getQueryExecutor"), "getNotifications");
+            if (driver instanceof PgJdbc known && known.isDirect()) {
+                Reflect.invoke(known.takeNotifications, known.executor);
+            } else if (Reflect.unwrap(raw, CONNECTION) != null) {
+                Reflect.call(Reflect.call(current(raw), "getQueryExecutor"), "getNotifications");
             }
         } catch (ReflectiveOperationException e) {
             throw new SQLException("The driver's notifications cannot be reached", e);

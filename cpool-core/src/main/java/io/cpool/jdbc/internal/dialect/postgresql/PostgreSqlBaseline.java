@@ -81,7 +81,7 @@ final class PostgreSqlBaseline extends Baseline {
         readLearntVariables();
         boolean mayResetQuickly =
                 !unknownSetUp && !repeatsInit && first.channels().isEmpty() && first.role.equals("none");
-        undo = new PostgreSqlUndo(raw, first, proxied, mayResetQuickly);
+        undo = new PostgreSqlUndo(raw, driver, first, proxied, mayResetQuickly);
     }
 
     private void readLearntVariables() throws SQLException {

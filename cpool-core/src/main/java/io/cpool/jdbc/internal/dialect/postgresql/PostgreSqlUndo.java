@@ -2,6 +2,7 @@ package io.cpool.jdbc.internal.dialect.postgresql;
 
 import static io.cpool.jdbc.internal.dialect.postgresql.PostgreSqlSnapshot.literal;
 
+import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
@@ -31,6 +32,7 @@ final class PostgreSqlUndo {
                     + " FROM pg_catalog.pg_prepared_statement() WHERE from_sql";
 
     private final Connection raw;
+    private final DriverExtras driver;
     private final PostgreSqlSnapshot first;
 
     /** Behind a proxy, the next statement may reach a server session that has not prepared it. */
@@ -44,8 +46,10 @@ final class PostgreSqlUndo {
     /** Null once it has not been enough, since the same function is likely to be called again. */
     private @Nullable String quickReset;
 
-    PostgreSqlUndo(Connection raw, PostgreSqlSnapshot first, boolean proxied, boolean mayResetQuickly) {
+    PostgreSqlUndo(
+            Connection raw, DriverExtras driver, PostgreSqlSnapshot first, boolean proxied, boolean mayResetQuickly) {
         this.raw = raw;
+        this.driver = driver;
         this.first = first;
         this.proxied = proxied;
         quickReset = mayResetQuickly ? quickReset(first) : null;
@@ -84,7 +88,7 @@ final class PostgreSqlUndo {
             Sql.rethrowIfLost(raw, e); // The borrower's role may lack the right to a setting.
             return false;
         }
-        PgJdbc.dropNotifications(raw);
+        PgJdbc.dropNotifications(driver, raw);
         quickReset = sql;
         return true;
     }
@@ -168,7 +172,7 @@ final class PostgreSqlUndo {
             Sql.execute(raw, String.join("; ", more));
         }
         if ((objects & Change.LISTENING) != 0 && first.channels().isEmpty()) {
-            PgJdbc.dropNotifications(raw);
+            PgJdbc.dropNotifications(driver, raw);
         }
     }
 
