@@ -41,6 +41,7 @@ public final class GenerateForwarding {
     private static final List<Rule> STATEMENT = List.of(
             rule("close|isClosed|closeOnCompletion|getConnection|setQueryTimeout", BY_HAND),
             rule("addBatch\\(java.lang.String\\)", BY_HAND),
+            rule("addBatch", "requireOwnKey(); " + LOCAL),
             rule("execute(Large)?Batch|get(Parameter)?MetaData", work("return beforePossibleRun().$CALL;")),
             rule("executeQuery", run("WITH_ROWS")),
             rule("execute(Large)?Update", run("WITH_COUNT")),

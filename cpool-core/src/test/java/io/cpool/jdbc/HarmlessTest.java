@@ -105,6 +105,8 @@ class HarmlessTest {
                 "\"select\"",
                 "\"Upper\"",
                 "größe",
+                "कंपनी",
+                "ตั้งผู้ใช้",
                 "x".repeat(70),
                 "é".repeat(40),
                 "uuid_generate_v4",
@@ -125,6 +127,12 @@ class HarmlessTest {
             borrowAndRun(source, "SELECT log(1), ln(1)");
             borrowAndRun(source, "CREATE OR REPLACE FUNCTION log(b boolean)" + SETS_TENANT);
             assertUndone(POSTGRESQL, source, c -> execute(c, "SELECT log(true)"));
+
+            borrowAndRun(source, "SELECT exp(1)");
+            assertUndone(
+                    POSTGRESQL,
+                    source,
+                    c -> execute(c, "CREATE OR REPLACE FUNCTION exp(b boolean)" + SETS_TENANT, "SELECT exp(true)"));
 
             borrowAndRun(source, "SELECT ln(1)");
             administer(source, "CREATE FUNCTION ln(b boolean)" + SETS_TENANT);
@@ -161,7 +169,10 @@ class HarmlessTest {
                 "EXPLAIN (ANALYZE, COSTS off) EXECUTE p",
                 "CREATE TABLE t$ AS EXECUTE p",
                 "SELECT query_to_xml('SELECT f$(''a'')', true, true, '')",
-                "SELECT DISTINCT ON (1) f$('a')"
+                "SELECT DISTINCT ON (1) f$('a')",
+                "SELECT cpool.pg_catalog.set_config('app.tenant', 'a', false)",
+                "SELECT E'a'\n'b\\'c', f$('a') -- '",
+                "CREATE TABLE t$ AS SELECT 'a' AS c; ALTER TABLE t$ ALTER c TYPE varchar USING f$(c)"
             })
     void sqlThatRunsOtherSqlCounts(String sql) throws Exception {
         String name = POSTGRESQL.newTenantRoutines();

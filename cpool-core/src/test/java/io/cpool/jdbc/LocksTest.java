@@ -71,6 +71,21 @@ class LocksTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void theWarningShowsNoTextWhoseEscapesTheBorrowerHasChanged(Database db) throws Exception {
+        try (var source = db.dataSource();
+                var log = new JdbcLog()) {
+            borrowAndRun(
+                    source,
+                    db == POSTGRESQL
+                            ? "SET standard_conforming_strings = off"
+                            : "SET sql_mode = 'NO_BACKSLASH_ESCAPES'",
+                    take(db) + (db == POSTGRESQL ? ", 'it\\'s hush'" : ", 'C:\\', 'hush'"));
+            assertThat(log.linesWith("session lock")).singleElement().asString().doesNotContain("hush");
+        }
+    }
+
     private static void nightlyJob(CpoolDataSource source, String sql) throws SQLException {
         try (Connection connection = source.getConnection()) {
             connection.createStatement().execute(sql);

@@ -1,5 +1,6 @@
 package io.cpool.jdbc;
 
+import static io.cpool.jdbc.Database.MARIADB;
 import static io.cpool.jdbc.Database.MYSQL;
 import static io.cpool.jdbc.Database.POSTGRESQL;
 import static io.cpool.jdbc.Database.borrowAndQuery;
@@ -245,6 +246,74 @@ class OtherSchemaTest {
                     connection.setAutoCommit(true);
                 }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            POSTGRESQL | SET TIME ZONE 'America/New_York' | SELECT extract(epoch FROM '2020-01-02'::timestamptz)
+            POSTGRESQL | SET DateStyle = 'ISO, DMY'       | SELECT '01/02/2020'::date::text
+            MYSQL      | SET lc_time_names = 'de_DE'      | SELECT MONTHNAME('2020-01-01')
+            MYSQL      | SET div_precision_increment = 10 | SELECT 1 / 3
+            MYSQL      | SET @u = 'Ann'                   | SELECT JSON_OBJECT('by', COALESCE(@u, 'system'))
+            MYSQL      | SET @u = 5                       | SELECT UPPER(IFNULL(@u, 'system'))
+            MARIADB    | SET @u = 5                       | SELECT UPPER(IFNULL(@u, 'system'))
+            MARIADB    | SET @कंपनी = 5                    | SELECT IFNULL(@कंपनी, 'none')
+            """)
+    void aPreparedQueryKeepsNoSettingOfAnEarlierBorrower(Database db, String set, String sql) throws Exception {
+        String options = db == POSTGRESQL ? "?prepareThreshold=1" : "?useServerPrepStmts=true&cachePrepStmts=true";
+        try (var source = db.dataSource();
+                Connection fresh = db.connect(options)) {
+            source.setUrl(source.getUrl() + options);
+            for (int i = 0; i < 3; i++) {
+                try (Connection connection = source.getConnection()) {
+                    execute(connection, set);
+                    if (!set.contains("@")) { // A variable's type is a limit that the manual states.
+                        assertThat(ask(connection, sql)).isNotEqualTo(ask(fresh, sql));
+                    }
+                }
+                try (Connection connection = source.getConnection()) {
+                    assertThat(ask(connection, sql)).isEqualTo(ask(fresh, sql));
+                }
+            }
+            assertThat(created(source)).isOne();
+        }
+    }
+
+    private static String ask(Connection connection, String sql) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql);
+                ResultSet row = statement.executeQuery()) {
+            return row.next() ? row.getString(1) : null;
+        }
+    }
+
+    @Test
+    void aPreparedQueryFollowsATableThatEndsWithItsTransaction() throws Exception {
+        String name = newEnumTables();
+        try (var source = POSTGRESQL.dataSource()) {
+            assertFollows(name, source, (connection, schema) -> {
+                connection.setAutoCommit(false);
+                execute(connection, "CREATE TEMP TABLE %s ON COMMIT DROP AS TABLE %s.%1$s".formatted(name, schema));
+            });
+        }
+    }
+
+    @Test
+    void aSettingWhoseNameTheServerCutsShortIsUndone() throws Exception {
+        try (var source = POSTGRESQL.dataSource()) {
+            borrowAndRun(source, "SET app." + "x".repeat(64) + " = 'a'");
+            assertThat(borrowAndQuery(source, "SHOW app." + "x".repeat(64))).isEmpty();
+        }
+    }
+
+    @Test
+    void aDatabaseThatIsReplacedIsChosenAgain() throws Exception {
+        String name = newName();
+        MARIADB.server().execute("CREATE DATABASE " + name);
+        try (var source = MARIADB.dataSource()) {
+            source.setCatalog(name);
+            borrowAndRun(source, "CREATE OR REPLACE DATABASE " + name);
+            assertThat(borrowAndQuery(source, "SELECT DATABASE()")).isEqualTo(name);
         }
     }
 

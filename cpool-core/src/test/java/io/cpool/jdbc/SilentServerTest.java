@@ -12,6 +12,8 @@ import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.testing.FaultProxy;
 import java.net.Socket;
 import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -123,8 +125,11 @@ class SilentServerTest {
     /** The driver is real, and the silent server needs no stand-in. */
     @Test
     void sqlServersHandshakeEnds() throws Exception {
+        // Version 13.2 applies its login timeout to reads only if it has a socket timeout too, however long.
+        Driver driver = DriverManager.getDriver("jdbc:sqlserver://127.0.0.1");
+        String option = driver.getMajorVersion() == 13 && driver.getMinorVersion() == 2 ? ";socketTimeout=600000" : "";
         try (FaultProxy proxy = Database.H2.server().proxy();
-                var factory = new JdbcConnectionFactory("jdbc:sqlserver://127.0.0.1:" + proxy.port())) {
+                var factory = new JdbcConnectionFactory("jdbc:sqlserver://127.0.0.1:" + proxy.port() + option)) {
             factory.configure(
                     PoolPolicy.builder().createTimeout(Duration.ofMillis(300)).build());
             proxy.swallow();

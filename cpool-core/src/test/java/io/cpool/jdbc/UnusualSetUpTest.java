@@ -84,7 +84,7 @@ class UnusualSetUpTest {
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL"})
     void anUndoneVariableKeepsNoType(Database db) throws Exception {
-        String read = "SELECT CONCAT(COALESCE(@x, 1), COLLATION(@x))";
+        String read = "SELECT CONCAT(COALESCE(@x, 1), COLLATION(COALESCE(@x, 'a')))";
         try (var source = db.dataSource();
                 Connection fresh = db.connect("")) {
             for (String value : List.of("1.5", "_latin1'a'")) {

@@ -1,6 +1,8 @@
 package io.cpool.adapter.commons;
 
 import io.cpool.ConnectionFactory;
+import io.cpool.Heartbeat;
+import io.cpool.PoolPolicy;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -19,6 +21,9 @@ import org.apache.commons.pool2.PooledObjectState;
 public final class CommonsPoolConnectionFactory<T> implements ConnectionFactory<T> {
     private final PooledObjectFactory<T> factory;
     private final Map<T, PooledObject<T>> wrappers = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    /** As with {@code testOnBorrow}, that includes an object's first borrow, for which the pool does not probe. */
+    private volatile boolean validatesEachBorrow;
 
     /**
      * Takes the factory as it is.
@@ -41,7 +46,24 @@ public final class CommonsPoolConnectionFactory<T> implements ConnectionFactory<
         if (wrappers.putIfAbsent(connection, wrapper) != null) {
             throw new IllegalStateException("makeObject returned an object that is in the pool already");
         }
+        boolean valid = false;
+        try {
+            valid = !validatesEachBorrow || validate(connection);
+        } finally {
+            if (!valid) {
+                close(connection);
+            }
+        }
+        if (!valid) {
+            throw new IllegalStateException("validateObject refused a new object");
+        }
         return connection;
+    }
+
+    @Override
+    public void configure(PoolPolicy policy) {
+        validatesEachBorrow = policy.aliveBypassWindow().isZero()
+                && (policy.heartbeat() == Heartbeat.LAZY || policy.heartbeat() == Heartbeat.BOTH);
     }
 
     @Override
@@ -67,7 +89,8 @@ public final class CommonsPoolConnectionFactory<T> implements ConnectionFactory<
             return factory.validateObject(wrapper);
         }
         factory.activateObject(wrapper);
-        if (!factory.validateObject(wrapper)) {
+        // Race: a validation that passes its limit has its object destroyed under it.
+        if (!factory.validateObject(wrapper) || wrapper.getState() == PooledObjectState.INVALID) {
             return false;
         }
         factory.passivateObject(wrapper);

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class SmtpConnectionFactory implements ConnectionFactory<Transport> {
     private static final int MOST_CAUSES = 16;
 
-    /** The server's 5xx, or a step that the client cannot even try. A 4xx or a lost connection may pass. */
-    private static final Pattern REFUSED = Pattern.compile("(Got bad greeting .*, response: )?5\\d\\d"
+    /** The server's 5xx, its 334 for a bad OAuth token, or a step that the client cannot even try. */
+    private static final Pattern REFUSED = Pattern.compile("(Got bad greeting .*, response: )?5\\d\\d|334"
             + "|failed to connect|No authentication mech|STARTTLS is required");
 
     /** Failures of TLS that have no type of their own. */

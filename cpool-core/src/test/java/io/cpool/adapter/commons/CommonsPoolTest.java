@@ -1,6 +1,7 @@
 package io.cpool.adapter.commons;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -57,6 +58,7 @@ class CommonsPoolTest {
         final AtomicInteger made = new AtomicInteger();
         final Set<Integer> active = ConcurrentHashMap.newKeySet();
         volatile Thread activatedOn;
+        volatile Runnable duringValidation = () -> {};
 
         private void note(String method, PooledObject<Thing> wrapper) {
             String call = method + " " + wrapper.getObject().number;
@@ -91,6 +93,7 @@ class CommonsPoolTest {
         @Override
         public boolean validateObject(PooledObject<Thing> wrapper) {
             note("validate", wrapper);
+            duringValidation.run();
             return true;
         }
 
@@ -168,6 +171,26 @@ class CommonsPoolTest {
         assertThat(pool.stats().active()).isZero();
     }
 
+    @Test
+    void whereEachBorrowIsValidatedSoIsTheFirst() throws Exception {
+        pool.reconfigure(PoolPolicy.builder().aliveBypassWindow(Duration.ZERO).build());
+        factory.failing.add("validate 1");
+
+        assertThat(cycle("borrow")).isEqualTo(2);
+        assertThat(factory.calls).startsWith("make 1", "activate 1", "validate 1", "destroy 1", "make 2");
+    }
+
+    @Test
+    void anObjectThatIsDestroyedDuringItsValidationIsNotPassivated() throws Exception {
+        var adapter = new CommonsPoolConnectionFactory<>(factory);
+        Thing thing = adapter.create();
+        factory.duringValidation =
+                () -> assertThatCode(() -> adapter.abort(thing)).doesNotThrowAnyException();
+
+        assertThat(adapter.validate(thing)).isFalse();
+        assertThat(factory.calls).endsWith("validate 1", "abandon 1");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"borrow", "borrowAsync", "callAsync"})
     void ifANewOneCannotBeEitherTheBorrowFails(String way) throws Exception {
@@ -217,7 +240,8 @@ class CommonsPoolTest {
         cycle("borrow");
 
         assertThat(factory.calls)
-                .containsExactly("make 1", "activate 1", "validate 1", "passivate 1", "activate 1", "passivate 1");
+                .startsWith("make 1", "activate 1", "validate 1", "passivate 1")
+                .endsWith("validate 1", "passivate 1", "activate 1", "passivate 1");
     }
 
     @Test
@@ -236,6 +260,6 @@ class CommonsPoolTest {
             assertThat(single.get()).isSameAs(single.get());
         }
 
-        assertThat(factory.calls).containsExactly("make 1", "activate 1", "validate 1", "destroy 1");
+        assertThat(factory.calls).endsWith("passivate 1", "activate 1", "validate 1", "destroy 1");
     }
 }

@@ -152,6 +152,10 @@ class FailoverTest {
                     }
                 }),
                 Named.of("a pipeline that is left", jedis -> jedis.pipelined().set("k", "v")),
+                Named.of("two pipelines that are left", jedis -> {
+                    jedis.pipelined().set("k", "v");
+                    jedis.pipelined().set("k", "v");
+                }),
                 Named.of("a transaction that is left", jedis -> jedis.multi().set("k", "v")),
                 Named.of("a transaction", jedis -> {
                     var transaction = jedis.multi();

@@ -161,7 +161,8 @@ class JedisConnectionFactoryTest {
         "-NOPERM this user has no permissions to run the 'ping' command, true",
         "-ERR unknown command 'PING', true",
         "-LOADING Redis is loading the dataset in memory, false",
-        "-MASTERDOWN Link with MASTER is down, false",
+        "-MASTERDOWN Link with MASTER is down, true",
+        "-BUSY Redis is busy running a script, true",
         "-NOAUTH Authentication required., false",
         "-ERR max number of clients reached, false"
     })

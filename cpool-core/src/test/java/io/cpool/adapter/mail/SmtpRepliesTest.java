@@ -244,6 +244,33 @@ class SmtpRepliesTest {
     }
 
     @Test
+    void aConnectionWhoseEhloWasPutOffServesOneBorrow() throws Exception {
+        server.reply("EHLO", "451 later");
+        server.reply("RCPT", "554 relay access denied");
+        assertThatThrownBy(() -> send(pool, "one")).isInstanceOf(SendFailedException.class);
+        send(pool, "two");
+
+        assertThat(server.commands).containsSubsequence("HELO", "RCPT", "EHLO", "AUTH", "RCPT");
+    }
+
+    @Test
+    void soRequiredStartTlsIsAskedForAgain() {
+        var adapter = adapter("mail.smtp.starttls.required", "true");
+        server.reply("EHLO", "451 later");
+
+        assertThat(catchThrowable(adapter::create)).isNotNull().matches(failure -> !adapter.isPermanent(failure));
+    }
+
+    @Test
+    void aRefusedTokenIsPermanent() {
+        var adapter = adapter("mail.smtp.auth.mechanisms", "XOAUTH2");
+        server.reply("EHLO", "250-hello\r\n250 AUTH XOAUTH2");
+        server.reply("AUTH", "334 eyJzdGF0dXMiOiI0MDAifQ==");
+
+        assertThat(catchThrowable(adapter::create)).isNotNull().matches(adapter::isPermanent);
+    }
+
+    @Test
     void tlsToAPlainPortIsPermanent() {
         var adapter = adapter("mail.smtp.ssl.enable", "true");
 
@@ -279,11 +306,12 @@ class SmtpRepliesTest {
         assertThat(server.connections).hasValue(1);
     }
 
-    @Test
-    void aGreetingWithinTheSessionsTimeoutIsWaitedForOnOneConnection() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"60000", "0"})
+    void aGreetingWithinTheSessionsTimeoutIsWaitedForOnOneConnection(String timeout) throws Exception {
         try (var slow = new FaultProxy(server.port())) {
             slow.delayConnects(Duration.ofSeconds(3));
-            var session = Session.getInstance(Mails.properties(slow.port(), "mail.smtp.timeout", "60000"));
+            var session = Session.getInstance(Mails.properties(slow.port(), "mail.smtp.timeout", timeout));
             pool = new ConnectionPool<>(
                     new SmtpConnectionFactory(session),
                     PoolPolicy.builder()

@@ -170,6 +170,8 @@ class KeyedDataSourceTest {
                     () -> plain.executeQuery("SELECT 1"),
                     () -> plain.addBatch("SELECT 1"),
                     plain::executeBatch,
+                    prepared::addBatch,
+                    () -> connection.setSchema("PUBLIC"),
                     prepared::execute,
                     prepared::executeUpdate,
                     open::deleteRow,

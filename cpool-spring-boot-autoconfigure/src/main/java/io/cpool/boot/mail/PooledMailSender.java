@@ -13,6 +13,8 @@ import jakarta.mail.Transport;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -62,14 +64,10 @@ class PooledMailSender extends JavaMailSenderImpl {
 
     private List<@Nullable Object> settings() {
         Session session = getSession();
-        return Arrays.asList(
-                session,
-                new HashMap<>(session.getProperties()),
-                getProtocol(),
-                getHost(),
-                getPort(),
-                getUsername(),
-                getPassword());
+        Properties properties = session.getProperties();
+        Map<Object, Object> values = new HashMap<>(properties);
+        properties.stringPropertyNames().forEach(name -> values.put(name, properties.getProperty(name))); // Defaults.
+        return Arrays.asList(session, values, getProtocol(), getHost(), getPort(), getUsername(), getPassword());
     }
 
     /** An application may change the sender's account while it runs, and no later message may use the old one. */

@@ -11,8 +11,8 @@ import redis.clients.jedis.exceptions.JedisDataException;
 
 /** The client that a borrower holds, which can undo what that borrower left. */
 public final class PooledJedis extends Jedis {
-    /** The refusals of PING that say nothing of other commands. MISCONF is a server that cannot save, and still reads. */
-    private static final Pattern STILL_SERVES = Pattern.compile("NOPERM|MISCONF|ERR unknown command");
+    /** The refusals of PING by a server that takes some other commands: reads, PUBLISH or SCRIPT KILL. */
+    private static final Pattern STILL_SERVES = Pattern.compile("NOPERM|MISCONF|MASTERDOWN|BUSY |ERR unknown command");
 
     private final WatchedConnection watched;
     private final Changes changes;
@@ -75,6 +75,21 @@ public final class PooledJedis extends Jedis {
 
     /** Leaves the connection as a new one, or throws. It waits at most {@code limitMillis} for each reply. */
     public void undoBorrow(int limitMillis) {
+        try {
+            undo(limitMillis);
+        } catch (NotReusableException e) {
+            if (!isOutdated()) {
+                throw e;
+            }
+        }
+        if (isOutdated()) {
+            throw new IllegalStateException("The server has become read-only"); // This makes the others suspect.
+        }
+        watched.limitReads(readMillis);
+        changes.clear();
+    }
+
+    private void undo(int limitMillis) {
         if (changes.outOfStep()) {
             throw new NotReusableException("The borrower subscribed, or changed how the server replies");
         }
@@ -90,11 +105,6 @@ public final class PooledJedis extends Jedis {
             // The cast fails in Jedis, if a pipeline and a transaction were interleaved and take each other's replies.
             throw new NotReusableException("The server did not accept the clean-up");
         }
-        if (isOutdated()) {
-            throw new IllegalStateException("The server has become read-only"); // This makes the others suspect.
-        }
-        watched.limitReads(readMillis);
-        changes.clear();
     }
 
     private void finishReading() {

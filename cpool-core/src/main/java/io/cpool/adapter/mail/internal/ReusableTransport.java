@@ -55,6 +55,7 @@ public final class ReusableTransport extends SMTPTransport {
     private Step step = Step.NONE;
     private boolean mayReconnect;
     private boolean refusalMayPass;
+    private boolean ehloPutOff;
     private boolean broken;
 
     /** Disconnected by us, which says nothing about the server. */
@@ -82,16 +83,31 @@ public final class ReusableTransport extends SMTPTransport {
     private synchronized void logIn(IntUnaryOperator shareOfLimit) throws MessagingException {
         server.limitConnects(session, connectMillis, shareOfLimit);
         step = Step.UPKEEP;
+        ehloPutOff = false;
         try {
             server.connect(this);
             broken = false;
             cutOff = false;
         } catch (MessagingException | RuntimeException e) {
             broken = true;
+            if (ehloPutOff) { // What is missing then, such as STARTTLS, may be offered next time.
+                throw new MessagingException("The server put off the EHLO command", e);
+            }
             throw e;
         } finally {
             endStep();
         }
+    }
+
+    /** After a refusal Angus Mail goes on with HELO, and so without a login. */
+    @Override
+    protected boolean ehlo(String domain) throws MessagingException {
+        boolean accepted = super.ehlo(domain);
+        if (getLastReturnCode() / 100 == 4) {
+            ehloPutOff = true;
+            whyNotReusable = "the server put off the EHLO command";
+        }
+        return accepted;
     }
 
     /** Connecting sets the name, and then looks in our copy of the session for a login that is stored under it. */

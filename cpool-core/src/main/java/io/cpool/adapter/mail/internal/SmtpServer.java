@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where to connect and how to log in, as the user gave it. */
 public final class SmtpServer {
+    /** For a user's timeout of 0. A connect that never ended would keep the whole limit from all the others. */
+    private static final int NO_LIMIT_MILLIS = 60_000;
+
     private final Session session;
     private final String protocol;
     private final boolean implicitTls;
@@ -75,7 +78,8 @@ public final class SmtpServer {
         for (String limit : new String[] {"connectiontimeout", "timeout"}) {
             String key = "mail." + protocol + "." + limit;
             int own = PropUtil.getIntProperty(session.getProperties(), key, -1);
-            view.getProperties().put(key, Integer.toString(share.applyAsInt(own > 0 ? own : ourMillis)));
+            int whole = own < 0 ? ourMillis : own == 0 ? NO_LIMIT_MILLIS : own;
+            view.getProperties().put(key, Integer.toString(share.applyAsInt(whole)));
         }
     }
 

@@ -180,7 +180,7 @@ final class SqlServer implements Dialect {
         }
 
         private static boolean isOwnedByTransaction(Tokens arguments) {
-            for (; arguments.inStatement() && !arguments.is("sp_getapplock"); arguments.next()) {
+            for (; arguments.inStatement() && !arguments.isName("sp_getapplock"); arguments.next()) {
                 if (arguments.is("lockowner") && arguments.next() && arguments.skip("=")) {
                     arguments.skip("n");
                     return arguments.isString() && arguments.text().equals("transaction");
@@ -190,7 +190,8 @@ final class SqlServer implements Dialect {
         }
 
         private void temporaryName(Tokens name) {
-            while (name.is(".") || (name.isName() && name.followedBy("."))) {
+            // A name has at most three qualifiers.
+            for (int i = 0; i < 6 && (name.is(".") || (name.isName() && name.followedBy("."))); i++) {
                 name.next();
             }
             boolean local = name.is("#") || (name.isName() && name.text().startsWith("#"));

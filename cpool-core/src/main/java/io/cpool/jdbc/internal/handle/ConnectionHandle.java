@@ -352,6 +352,9 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     }
 
     private void set(JdbcProperty property, @Nullable Object value, Setter setter) throws SQLException {
+        if (property.choosesTables()) {
+            requireOwnKey();
+        }
         run(() -> {
             String setting = session.settingOf(property);
             if (setting == null) {

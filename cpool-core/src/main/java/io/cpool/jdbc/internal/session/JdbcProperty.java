@@ -42,7 +42,7 @@ public enum JdbcProperty {
         return this != ISOLATION && !choosesTables();
     }
 
-    boolean choosesTables() {
+    public boolean choosesTables() {
         return this == CATALOG || this == SCHEMA;
     }
 

@@ -164,7 +164,7 @@ public final class Session extends SessionStatus {
             return effects;
         }
         boolean calls = !effects.procedures().stream().allMatch(routines::isNamed);
-        int kept = effects.changes() & ~(Change.SESSION | Change.REDEFINES | Change.ROLE);
+        int kept = effects.changes() & ~(Change.SESSION | Change.REDEFINES);
         kept |= calls ? Change.TRANSACTION : 0;
         return new Effects(kept, Set.of(), Set.of(), Set.of(), Overwrite.NO, effects.writes(), null).shared();
     }
@@ -235,6 +235,9 @@ public final class Session extends SessionStatus {
     /** Notes what a statement may do, now or later. */
     private synchronized void note(Effects effects) {
         SessionChanges made = changes();
+        if (effects.has(Change.REDEFINES)) {
+            routines.forget(); // And again on return, when others can see the change.
+        }
         made.note(effects, routines);
         String schema = dialect.schemaSetting();
         // A driver that sees a SET of the schema does not see a rollback undo it.
@@ -274,7 +277,7 @@ public final class Session extends SessionStatus {
     public void autoCommitSet(boolean value) {
         if (value != autoCommit) {
             autoCommit = value;
-            uncommitted = false; // It was committed, either just now or as it ran.
+            transactionEnded(); // It was committed, either just now or as it ran.
         }
     }
 

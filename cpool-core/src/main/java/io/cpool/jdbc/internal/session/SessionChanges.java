@@ -137,7 +137,7 @@ final class SessionChanges {
 
     /** Says whether nothing but settings with known names was changed. */
     boolean isOnlySettings() {
-        return !has(~(Change.ASKS_READ_ONLY | Change.ENDS | Change.ROLE))
+        return !has(~(Change.ASKS_READ_ONLY | Change.ENDS))
                 && !outdatedStatements
                 && unknownFunctions.isEmpty()
                 && !unwrapped

@@ -41,9 +41,6 @@ public final class Change {
     /** Needs no undoing: the last of them was one that ends it. */
     public static final int ENDS = 1 << 15;
 
-    /** Needs no undoing of its own: the role changed, if only for a transaction. */
-    public static final int ROLE = 1 << 16;
-
     private Change() {}
 
     /** Adds later changes to earlier ones. */

@@ -93,6 +93,11 @@ public final class Tokens {
         return isWord() || first == '"' || first == '`' || (first == '[' && has(Syntax.BRACKETS));
     }
 
+    /** Says whether this is that name, which is in lower case, with or without quotes. */
+    public boolean isName(String name) {
+        return isName() && text().equals(name);
+    }
+
     public boolean isString() {
         return charAt(start) == '\'' || (charAt(start) == '$' && end - start > 1 && startsDollarQuote(start));
     }
@@ -154,8 +159,11 @@ public final class Tokens {
             each.next();
             boolean constant =
                     each.isString() || each.isNumber() || (charAt(each.start) == '"' && has(Syntax.MYSQL_COMMENTS));
-            text.append(each.start > each.previousEnd ? " " : "")
-                    .append(constant ? "?" : sql.substring(each.start, each.end));
+            String token = sql.substring(each.start, each.end);
+            text.append(each.start > each.previousEnd ? " " : "").append(constant ? "?" : token);
+            if (token.contains("\\")) { // The borrower may have changed what that escapes, and so where a text ends.
+                return text.toString().strip() + "...";
+            }
         }
         return text.length() > LONGEST_SHOWN
                 ? text.substring(0, LONGEST_SHOWN) + "..."
@@ -169,7 +177,11 @@ public final class Tokens {
             return after((pair < 0 ? charAt(from + 1) : "]})>".charAt(pair)) + "'", from + 2);
         } else if (first == '\'' || first == '"') {
             boolean escapes = has(Syntax.BACKSLASH_ESCAPES) || (has(Syntax.ESCAPE_PREFIX) && hasPrefix(from, "e"));
-            return quoteEnd(from, first, escapes && (first == '\'' || has(Syntax.MYSQL_COMMENTS)));
+            int to = quoteEnd(from, first, escapes && (first == '\'' || has(Syntax.MYSQL_COMMENTS)));
+            while (escapes && has(Syntax.ESCAPE_PREFIX) && charAt(skipBlanks(to)) == '\'') {
+                to = quoteEnd(skipBlanks(to), '\'', true); // A text that goes on in the next line keeps its escapes.
+            }
+            return to;
         } else if (first == '`' || (first == '[' && has(Syntax.BRACKETS))) {
             return quoteEnd(from, first == '`' ? '`' : ']', false);
         } else if (first == '$' && startsDollarQuote(from)) {
@@ -263,6 +275,9 @@ public final class Tokens {
     }
 
     private static boolean isWordPart(char c) {
-        return c == '_' || c == '$' || Character.isLetterOrDigit(c) || (c > 127 && Character.isSurrogate(c));
+        return c == '_'
+                || c == '$'
+                || Character.isLetterOrDigit(c)
+                || (c > 127 && c != '\uFEFF' && !Character.isSpaceChar(c));
     }
 }

@@ -33,7 +33,6 @@ class GrammarTest {
             Map.entry("SCHEMA", Change.SCHEMA),
             Map.entry("RO", Change.ASKS_READ_ONLY),
             Map.entry("MOVE", Change.OUTDATES),
-            Map.entry("ROLE", Change.ROLE),
             Map.entry("DDL", Change.REDEFINES));
 
     @ParameterizedTest
@@ -67,19 +66,19 @@ class GrammarTest {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             TX                 | begin;
             RO TX              | BEGIN READ ONLY
-            TX x               | BEGIN; SET x = 1
+            MOVE TX x          | BEGIN; SET x = 1
             TX                 | COMMIT AND CHAIN
             -                  | COMMIT
             -                  | COMMIT WORK AND NO CHAIN; ROLLBACK AND NO CHAIN
-            -                  | SET LOCAL x = 1; SET CONSTRAINTS ALL DEFERRED; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE
-            y                  | SET LOCAL x = 1; SET y = 2
+            - MOVE             | SET LOCAL x = 1; SET CONSTRAINTS ALL DEFERRED; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE
+            MOVE y             | SET LOCAL x = 1; SET y = 2
             = local.x          | SET local.x = 1
             = app.tenant       | SET SESSION "App"."Tenant" TO 'a';
             app.tenant         | SET app.tenant = 'a'; SELECT 1
             app.tenant         | SET app.tenant FROM CURRENT
             app.tenant         | RESET app.tenant
             RO default_transaction_read_only | SET default_transaction_read_only = on
-            timezone           | SET TIME ZONE 'UTC'
+            MOVE timezone      | SET TIME ZONE 'UTC'
             MOVE search_path   | SET SCHEMA 'a'
             = search_path      | set search_path = a, b
             = MOVE search_path | SET SEARCH_PATH = a
@@ -87,30 +86,30 @@ class GrammarTest {
             = MOVE search_path | SELECT set_config('search_path', ?, false)
             MOVE               | SET LOCAL search_path = a
             MOVE               | SELECT set_config('search_path', ?, true)
-            ROLE               | SET LOCAL ROLE reader
-            ROLE role          | SET SESSION ROLE reader
-            ROLE SETTINGS      | SET SESSION AUTHORIZATION reader
+            MOVE               | SET LOCAL ROLE reader
+            MOVE role          | SET SESSION ROLE reader
+            MOVE SETTINGS      | SET SESSION AUTHORIZATION reader
             SETTINGS           | RESET ALL
             SETTINGS           | UPDATE pg_catalog.pg_settings SET setting = '1' WHERE name = 'work_mem'
             ANY                | SET "ünï.x" = 1
             ANY                | DISCARD ALL
-            = x                | /* a /* b */ SELECT */ SET x = 1
+            = MOVE x           | /* a /* b */ SELECT */ SET x = 1
             -                  | SELECT $a$ $$; SET x $a$, $$;SET x$$, $1, a$b
-            x                  | SELECT $1, a$b$; SET x = $b$
-            x                  | SELECT 'a\\'; SET x = 1
+            MOVE x             | SELECT $1, a$b$; SET x = $b$
+            MOVE x             | SELECT 'a\\'; SET x = 1
             -                  | SELECT E'a''\\'; SET x = 1'
-            x                  | SELECT 1 # 2; SET x = 1
+            MOVE x             | SELECT 1 # 2; SET x = 1
             = app.tenant       | select "pg_catalog"."set_config"('app.tenant', ?, false)
-            a f()              | SELECT pg_catalog.SET_CONFIG('a', f(true), false)
+            MOVE a f()         | SELECT pg_catalog.SET_CONFIG('a', f(true), false)
             a.b current_setting() | SELECT set_config('a.b', current_setting('a.b'), false)
             a.b                | SELECT set_config('a.b', ?, false) WHERE false
             a.b                | SELECT set_config('a.b', ?, ?)
             SETTINGS           | SELECT set_config(?, ?, ?)
-            lower() pg_advisory_xact_lock() | SELECT set_config('a', lower(?), TRUE), pg_advisory_xact_lock(1)
+            MOVE lower() pg_advisory_xact_lock() | SELECT set_config('a', lower(?), TRUE), pg_advisory_xact_lock(1)
             = a.b              | SELECT set_config('a.b'::text, ?::varchar, false)
             SETTINGS           | SELECT set_config('a.bc'::varchar(3), ?, false)
             SETTINGS           | SELECT set_config('a.b' || 'c', ?, false)
-            a                  | SELECT set_config('a', set_config('b', 'c', true), false)
+            MOVE a             | SELECT set_config('a', set_config('b', 'c', true), false)
             SETTINGS           | WITH u AS (UPDATE ONLY pg_settings SET setting = '1') SELECT 1
             LOCK               | SELECT pg_catalog."pg_try_advisory_lock" (1)
             TEMP               | SELECT 1 INTO TEMP t
@@ -121,7 +120,7 @@ class GrammarTest {
             -                  | INSERT INTO temp VALUES (1)
             nextval() now()    | INSERT INTO public.t (a, b) VALUES (nextval('s'), now())
             TEMP               | CREATE LOCAL TEMPORARY TABLE t AS SELECT 1
-            -                  | CREATE TEMP TABLE t ON COMMIT DROP AS SELECT 1
+            - MOVE             | CREATE TEMP TABLE t ON COMMIT DROP AS SELECT 1
             CURSOR             | DECLARE c CURSOR WITH HOLD FOR SELECT 1
             -                  | DECLARE c CURSOR FOR SELECT 1; LOCK TABLE t
             LISTEN             | listen news
@@ -164,20 +163,20 @@ class GrammarTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            x             | SET LOCAL x = 1
+            MOVE x        | SET LOCAL x = 1
             = @x          | SET@x=1
             = @a.b @c     | SET @a.b := 'x', @`c` = ?
             @a            | SET @a = @a + 1
             @a            | SET @a = @b
             @a @b f()     | SET @a = f(1, @b := 2)
-            @a x y        | SET @@session.x = '', @a = 1, @@y = 2
+            @a MOVE x y   | SET @@session.x = '', @a = 1, @@y = 2
             -             | SET GLOBAL x = 1, @@global.y = 2
             TX            | SET autocommit = 0
             MOVE SETTINGS | SET NAMES latin1
             MOVE SETTINGS | SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE
             MOVE SETTINGS | SET ROLE r
             RO TX         | SET TRANSACTION READ ONLY
-            x             | /*M!100100 SET x = 1 */
+            MOVE x        | /*M!100100 SET x = 1 */
             @x            | /*M!999999 SET @x = 1 */
             @x            | SET @x = NULL
             MOVE SETTINGS | SET sql_mode = 'ANSI'
@@ -189,8 +188,8 @@ class GrammarTest {
             -             | SET STATEMENT max_statement_time = 1 FOR SELECT @@version, @x
             LOCK          | SET STATEMENT max_statement_time = 1 FOR SELECT GET_LOCK('a', 0)
             -             | SELECT 'a\\'; SET x = 1', `;SET` # ;SET x
-            x             | SELECT 1--1; SET x = 1
-            x             | /* /* */ SET x = 1
+            MOVE x        | SELECT 1--1; SET x = 1
+            MOVE x        | /* /* */ SET x = 1
             @x @y         | SELECT 1, 2 INTO @x, @y
             @x            | SELECT @x := @y
             @out p!       | CALL p(@out)
@@ -297,6 +296,17 @@ class GrammarTest {
                             .contains("last"))
                     .isTrue();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PostgreSQL           | "set_config"(
+            Microsoft SQL Server | table.
+            Microsoft SQL Server | [sp_getapplock]
+            """)
+    void soIsOneOfQuotedOrQualifiedNames(String product, String repeated) {
+        Effects effects = Dialects.ofProduct(product).grammar().read("SELECT " + repeated.repeat(160_000) + "x; USE y");
+        assertThat(effects.has(Change.ANYTHING)).isTrue();
     }
 
     @Test

@@ -35,9 +35,9 @@ public final class MySql implements Dialect {
 
     @Override
     public Set<String> harmlessAmong(Set<String> functions, Connection raw) throws SQLException {
-        boolean mariadb = raw.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+        String version = raw.getMetaData().getDatabaseProductVersion();
         return functions.stream()
-                .filter(name -> MySqlBuiltIns.contains(name, mariadb))
+                .filter(name -> MySqlBuiltIns.contains(name, version))
                 .collect(Collectors.toSet());
     }
 

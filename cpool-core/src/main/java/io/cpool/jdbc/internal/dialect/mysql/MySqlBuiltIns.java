@@ -23,10 +23,10 @@ final class MySqlBuiltIns {
             json_merge_preserve json_object json_overlaps json_pretty json_quote json_remove json_replace json_search
             json_set json_type json_unquote json_valid json_value last_day last_insert_id last_value lcase
             least left length ln localtime localtimestamp locate log log10 log2 lower lpad ltrim make_set makedate
-            maketime mbrcontains mbrintersects mbrwithin md5 microsecond minute month monthname name_const nullif oct
+            maketime mbrcontains mbrintersects mbrwithin microsecond minute month monthname name_const nullif oct
             octet_length ord period_add period_diff pi pow power quarter quote radians rand random_bytes
             regexp_instr regexp_replace regexp_substr release_all_locks release_lock repeat replace reverse right round
-            row_count row_number rpad rtrim schema sec_to_time second sha sha1 sha2 sign sin sleep soundex space sqrt
+            row_count row_number rpad rtrim schema sec_to_time second sha2 sign sin sleep soundex space sqrt
             st_area st_asbinary st_asgeojson st_astext st_aswkb st_aswkt st_buffer st_centroid st_contains st_convexhull
             st_crosses st_difference st_disjoint st_distance st_distance_sphere st_envelope st_equals
             st_geometryfromtext st_geometrytype st_geomfromgeojson st_geomfromtext st_geomfromwkb st_intersection
@@ -43,6 +43,9 @@ final class MySqlBuiltIns {
             position rank session_user std stddev stddev_pop stddev_samp subdate substr substring sum sysdate
             system_user trim var_pop var_samp variance""");
 
+    /** MySQL 9.6 has moved these out of the server. */
+    private static final Set<String> OLD_HASHES = words("md5 sha sha1");
+
     private static final Set<String> MARIADB = words("""
             add_months chr column_create column_get column_json decode json_compact json_detailed json_equals
             json_exists json_normalize json_query lastval lengthb natural_sort_key nextval nvl nvl2 rownum setval
@@ -55,8 +58,12 @@ final class MySqlBuiltIns {
 
     private MySqlBuiltIns() {}
 
-    static boolean contains(String name, boolean mariadb) {
-        return BOTH.contains(name) || WITHOUT_BLANK.contains(name) || (mariadb ? MARIADB : MYSQL).contains(name);
+    static boolean contains(String name, String version) {
+        boolean mariadb = version.contains("MariaDB");
+        return BOTH.contains(name)
+                || WITHOUT_BLANK.contains(name)
+                || (mariadb ? MARIADB : MYSQL).contains(name)
+                || (OLD_HASHES.contains(name) && (mariadb || version.matches("([58]|9\\.[0-5])\\..*")));
     }
 
     static boolean needsNoBlank(String name) {

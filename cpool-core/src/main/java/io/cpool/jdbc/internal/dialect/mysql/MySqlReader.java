@@ -25,6 +25,10 @@ final class MySqlReader extends SqlReader {
             "names|char.*|collation_.*|tx_.*|transaction.*|session_track_.*|max_join_size|sql_big_selects"
                     + "|sql_mode|role|default|password|old|.*storage_engine");
 
+    /** Any other variable may be fixed in a statement as the server prepares it, as the names of months are. */
+    private static final Pattern NOT_IN_STATEMENTS = Pattern.compile(
+            ".*_timeout|max_(execution|statement)_time|(foreign_key|unique)_checks|sql_(select_limit|safe_updates)");
+
     /** A comment with a version is run by some servers only. */
     private final boolean conditional;
 
@@ -68,9 +72,12 @@ final class MySqlReader extends SqlReader {
                 super.statement(verb);
             }
             case "lock", "flush", "handler", "backup" -> add(Change.ANYTHING);
-            case "drop" -> {
-                if (tokens.is("database") || tokens.is("schema")) {
+            case "drop", "create" -> {
+                boolean drops = verb.equals("drop") || (tokens.skip("or") && tokens.skip("replace"));
+                if (drops && (tokens.is("database") || tokens.is("schema"))) {
                     setting(DATABASE); // The session leaves a database that it drops, even if it makes it again.
+                } else if (verb.equals("create")) {
+                    super.statement(verb);
                 }
             }
             case "replace" -> super.statement("insert");
@@ -116,6 +123,7 @@ final class MySqlReader extends SqlReader {
             add(Change.ANY_SETTING | Change.OUTDATES);
         } else if (!server) {
             setting(name);
+            add(NOT_IN_STATEMENTS.matcher(name).matches() ? 0 : Change.OUTDATES);
         }
         tokens.advance();
         tokens.skip(":");

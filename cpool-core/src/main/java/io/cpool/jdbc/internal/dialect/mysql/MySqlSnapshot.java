@@ -50,6 +50,8 @@ final class MySqlSnapshot {
     /** The user variables that were asked for by name, each with its {@code @}. */
     private final Map<String, String> variables = new TreeMap<>();
 
+    private final boolean mariadb;
+
     final String initConnect;
     final boolean writable;
     final String identity;
@@ -65,6 +67,7 @@ final class MySqlSnapshot {
                 (global.containsKey(name) ? settings : sessionOnly).put(name, literal(name, value));
             }
         });
+        mariadb = global.getOrDefault("version", "").contains("MariaDB");
         initConnect = global.getOrDefault("init_connect", "");
         databaseCollation = session.getOrDefault("collation_database", "");
         writable = "OFF".equals(global.get("read_only"))
@@ -177,8 +180,10 @@ final class MySqlSnapshot {
                     + settings.getOrDefault(name, sessionOnly.getOrDefault(name, "@@GLOBAL." + name));
         }
         String value = variables.getOrDefault(name, "NULL");
-        // NULL alone would keep the type and the collation of the value before it.
-        return (value.equals("NULL") ? variable(name) + " = _binary'', " : "") + variable(name) + " = " + value;
+        // NULL alone would keep the type and the collation of the value before it. MySQL calls an unset variable
+        // binary too, but only a variable that was set so makes the expressions around it binary.
+        String empty = variable(name) + (mariadb ? " = _binary'', " : " = '', ");
+        return (value.equals("NULL") ? empty : "") + variable(name) + " = " + value;
     }
 
     private static String variable(String name) {

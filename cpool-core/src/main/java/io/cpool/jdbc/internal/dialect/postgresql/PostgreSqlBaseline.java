@@ -159,7 +159,7 @@ final class PostgreSqlBaseline extends Baseline {
     /** A temporary table hides a permanent one. */
     @Override
     public int outdatingChanges() {
-        return Change.OUTDATES | Change.TEMPORARY | (first.rolesHaveSchemas ? Change.ROLE : 0);
+        return Change.OUTDATES | Change.TEMPORARY;
     }
 
     @Override

@@ -13,11 +13,12 @@ import java.util.stream.Collectors;
 final class PostgreSqlBuiltIns {
     /**
      * The server is asked, since a user's function can share its name with a built-in, or with a keyword such as SET. The
-     * built-ins that it leaves out run SQL that is given to them as text.
+     * built-ins that it leaves out run SQL that is given to them as text, or change the session.
      */
     private static final String HARMLESS = """
             SELECT name FROM (
-              SELECT pg_catalog.lower(proname), (p.oid < 16384 AND proname !~ '^(query_to_xml|ts_stat|ts_rewrite)')
+              SELECT pg_catalog.lower(proname), (p.oid < 16384 AND proname !~ ('^(query_to_xml|ts_stat|ts_rewrite'
+                || '|set_config|pg_(try_)?advisory_lock|pg_replication_origin_session|pg_(create|copy)_.*_slot)'))
                 OR EXISTS (
                   SELECT FROM pg_catalog.pg_depend JOIN pg_catalog.pg_extension e ON e.oid = refobjid
                   WHERE classid = p.tableoid AND objid = p.oid AND deptype = 'e' AND (

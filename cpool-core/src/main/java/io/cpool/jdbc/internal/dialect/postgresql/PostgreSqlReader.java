@@ -33,6 +33,13 @@ final class PostgreSqlReader extends SqlReader {
     private static final Set<String> PASSING =
             words("transaction_isolation transaction_read_only transaction_deferrable");
 
+    /** Any other setting may be fixed in a statement as the server prepares it, as the time zone of a constant is. */
+    private static final Pattern NOT_IN_STATEMENTS =
+            Pattern.compile(".*\\..*|.*_timeout|(default_)?transaction_.*|application_name|synchronous_commit");
+
+    /** SET cuts such a name short, and set_config does not. */
+    private static final Pattern LONG_NAME = Pattern.compile("[^.]{64}");
+
     private final String sql;
 
     private static Grammar grammar(Syntax escapes) {
@@ -65,7 +72,11 @@ final class PostgreSqlReader extends SqlReader {
                 Tokens kind = tokens.copy();
                 boolean unused = kind.skip("or") && kind.skip("replace");
                 add(kind.is("function") || kind.is("aggregate") || kind.is("extension") ? Change.REDEFINES : 0);
-                super.statement(verb);
+                if (verb.equals("alter") && tokens.is("table") && tokens.skipThrough("using")) {
+                    scan(); // It runs that expression for each row.
+                } else {
+                    super.statement(verb);
+                }
             }
             default -> super.statement(verb);
         }
@@ -131,12 +142,13 @@ final class PostgreSqlReader extends SqlReader {
     private void named(String name, boolean local) {
         switch (name) {
             case "search_path" -> add(PATH_THAT_DRIVER_SEES.matcher(sql).matches() ? 0 : Change.OUTDATES);
-            case "role" -> add(Change.ROLE);
-            case "session_authorization" -> add(Change.ROLE | (local ? 0 : Change.ANY_SETTING));
+            case "session_authorization" -> add(Change.OUTDATES | (local ? 0 : Change.ANY_SETTING));
             case "standard_conforming_strings" -> block(); // Later texts may be misread, and so hide anything.
-            default -> {}
+            default -> add(NOT_IN_STATEMENTS.matcher(name).matches() ? 0 : Change.OUTDATES);
         }
-        if (!local && !PASSING.contains(name) && !name.equals("session_authorization")) {
+        if (!local && LONG_NAME.matcher(name).find()) {
+            add(Change.ANY_SETTING);
+        } else if (!local && !PASSING.contains(name) && !name.equals("session_authorization")) {
             setting(name);
         }
     }
@@ -151,7 +163,7 @@ final class PostgreSqlReader extends SqlReader {
     @Override
     protected void temporary() {
         Tokens ahead = tokens.copy();
-        add(ahead.skipThrough("commit") && ahead.is("drop") ? 0 : Change.TEMPORARY);
+        add(ahead.skipThrough("commit") && ahead.is("drop") ? Change.OUTDATES : Change.TEMPORARY);
     }
 
     @Override
@@ -195,7 +207,7 @@ final class PostgreSqlReader extends SqlReader {
         name = skipArgument(call) ? name : null;
         boolean local = false;
         // It stops at another call, or nested ones would take quadratic time. The outer then counts as lasting.
-        for (int depth = 1; depth > 0 && call.inStatement() && !call.is("set_config"); call.next()) {
+        for (int depth = 1; depth > 0 && call.inStatement() && !call.isName("set_config"); call.next()) {
             local |= depth == 1 && call.is("true") && call.previous().is(",") && call.followedBy(")");
             depth += call.is("(") ? 1 : call.is(")") ? -1 : 0;
         }

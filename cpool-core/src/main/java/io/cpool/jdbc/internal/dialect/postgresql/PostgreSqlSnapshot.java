@@ -24,8 +24,6 @@ final class PostgreSqlSnapshot {
             UNION ALL SELECT '#path', current_setting('search_path')
             UNION ALL SELECT '#read only', current_setting('transaction_read_only')
             UNION ALL SELECT '#standard', current_setting('standard_conforming_strings')
-            UNION ALL SELECT '#own schemas', '' WHERE EXISTS (
-              SELECT FROM pg_catalog.pg_namespace WHERE pg_catalog.to_regrole(pg_catalog.quote_ident(nspname)) IS NOT NULL)
             UNION ALL SELECT '#pid', pg_catalog.pg_backend_pid()::text
             UNION ALL SELECT '#listen ' || channel, channel FROM pg_catalog.pg_listening_channels() channel""";
 
@@ -53,9 +51,6 @@ final class PostgreSqlSnapshot {
     final String pid;
     final String standardStrings;
 
-    /** Some schema has a role's name, so that {@code "$user"} in a path follows the role. */
-    final boolean rolesHaveSchemas;
-
     /** The kinds of {@link Change} of which the session holds something, if that was asked. */
     final int objects;
 
@@ -74,7 +69,6 @@ final class PostgreSqlSnapshot {
         writable = Objects.equals(rows.get("#read only"), "off");
         pid = rows.getOrDefault("#pid", "");
         standardStrings = rows.getOrDefault("#standard", "on");
-        rolesHaveSchemas = rows.containsKey("#own schemas");
         objects = (rows.containsKey("#temporary") ? Change.TEMPORARY : 0)
                 | (rows.containsKey("#prepared") ? Change.PREPARED : 0)
                 | (rows.containsKey("#cursor") ? Change.CURSORS : 0)

@@ -16,13 +16,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class MySqlBuiltInsTest {
-    /** MySQL 9.6 moved these from the server into a component of its own. */
-    private static final Set<String> MOVED_OUT = Set.of("md5", "sha", "sha1");
-
     /** Gives a stored function each name, and looks whether SQL that the pool takes for harmless reaches it. */
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL"})
     void noListedNameReachesAStoredFunction(Kind kind) throws Exception {
+        String version;
+        try (Connection connection = TestServer.shared(kind).connect()) {
+            version = connection.getMetaData().getDatabaseProductVersion();
+        }
         List<String> reached = new ArrayList<>();
         List<String> names = new ArrayList<>(List.of("control"));
         for (Field list : MySqlBuiltIns.class.getDeclaredFields()) {
@@ -30,7 +31,7 @@ class MySqlBuiltInsTest {
             ((Set<?>) list.get(null))
                     .stream()
                             .map(String::valueOf)
-                            .filter(name -> MySqlBuiltIns.contains(name, kind == Kind.MARIADB))
+                            .filter(name -> MySqlBuiltIns.contains(name, version))
                             .forEach(names::add);
         }
         try (Connection connection = TestServer.shared(kind).connect();
@@ -47,7 +48,6 @@ class MySqlBuiltInsTest {
             }
             statement.execute("DROP DATABASE built_ins");
         }
-        reached.removeAll(kind == Kind.MYSQL ? MOVED_OUT : Set.of());
         assertThat(names).hasSizeGreaterThan(300);
         assertThat(reached).containsExactly("control");
     }
