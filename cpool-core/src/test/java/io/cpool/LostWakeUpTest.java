@@ -43,7 +43,7 @@ class LostWakeUpTest {
                     .time(new Stepping(step), (task, delay) -> new CompletableFuture<>())
                     .build();
             SlotTable<String> table = field(pool, "engine.stats.table");
-            var slot = new Slot<>(1, "connection", 1);
+            var slot = new Slot<>(1, "connection", 1, 0);
             table.add(slot);
             slot.unclaim();
             held = pool.borrow();

@@ -118,7 +118,7 @@ public final class Engine<T> {
         Supplier<Outcomes<T>> outcomes = this::arrivals;
         var server = new ServerStatus();
         var calls = new AdapterCalls(lock, clock, ceiling, events);
-        var backoff = new Backoff(lock, events);
+        var backoff = new Backoff(lock, clock, events);
         var closer = new Closer<>(adapter, calls, state, table, server, clock, events);
         var prober = new Prober<>(adapter, calls, state, table, idleTime, closer, server, outcomes, lock, events);
         var opener =

@@ -27,7 +27,9 @@ public record Foundation(
      * @param ceiling the most connections that will be borrowed at once
      */
     public static Foundation of(Options options, Ceiling ceiling, Events events) {
-        var workers = new Workers(options.name(), options.threadFactory(), events::threadNotStarted);
+        Workers workers = options.timer() instanceof Workers simulated
+                ? simulated
+                : new Workers(options.name(), options.threadFactory(), events::threadNotStarted);
         PoolScheduler timer = Objects.requireNonNullElse(options.timer(), workers);
         PoolScheduler theirs = options.scheduler();
         return new Foundation(
@@ -42,7 +44,7 @@ public record Foundation(
     /**
      * What a builder was given.
      *
-     * @param timer a test's stand-in for the pool's own timer thread
+     * @param timer a test's stand-in for the pool's own timer thread or, if it is {@link Workers}, for all its threads
      */
     public record Options(
             String name,

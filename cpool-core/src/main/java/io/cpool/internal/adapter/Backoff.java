@@ -4,7 +4,6 @@ import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.concurrent.Throttle;
 import io.cpool.internal.observe.Events;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The latest failure to connect, and when the pool as a whole may try again. Needs the pool's lock. */
@@ -15,6 +14,7 @@ public final class Backoff {
     private static final long PERMANENT_PAUSE = Clock.SECOND;
     private static final double JITTER = 0.3;
     private final PoolLock lock;
+    private final Clock clock;
     private final Events events;
     private final Throttle warnings = new Throttle();
     private @Nullable CreateFailure failure;
@@ -25,8 +25,9 @@ public final class Backoff {
     private long failures;
     private boolean warned;
 
-    public Backoff(PoolLock lock, Events events) {
+    public Backoff(PoolLock lock, Clock clock, Events events) {
         this.lock = lock;
+        this.clock = clock;
         this.events = events;
     }
 
@@ -62,8 +63,7 @@ public final class Backoff {
         failures++;
         long attempts = ++streak;
         long pause = latest.permanent() ? PERMANENT_PAUSE : PAUSE;
-        retryAt = Math.max(
-                retryAt, now + (long) (pause * (1 + ThreadLocalRandom.current().nextDouble(JITTER))));
+        retryAt = Math.max(retryAt, now + (long) (pause * (1 + JITTER * clock.jitter())));
         boolean loud = warnings.allows(now);
         warned |= loud;
         lock.log(() -> events.cannotConnect(latest.text(), attempts, loud));

@@ -100,7 +100,7 @@ public final class Opener<T> {
         @Override
         void finished(long now, boolean writtenOff) {
             if (resource != null) {
-                add(new Slot<>(id, resource, now), writtenOff, now);
+                add(new Slot<>(id, resource, now, clock.jitter()), writtenOff, now);
             } else if (failure != null && !writtenOff) {
                 failed(failure, now);
             }

@@ -75,7 +75,7 @@ public final class AsyncBorrowing<T> {
                 Borrowing.Wrapper<T, E> wrapper,
                 @Nullable LeakWatch watch,
                 CompletableFuture<E> result) {
-            super(Mode.ASYNC, now, askedAt + state.limits().connectionTimeout);
+            super(clock, Mode.ASYNC, now, askedAt + state.limits().connectionTimeout);
             this.askedAt = askedAt;
             this.wrapper = wrapper;
             this.watch = watch;

@@ -73,7 +73,7 @@ public final class Borrowing<T> {
             throw queueing.interrupted().toException(0);
         }
         Borrow<T> borrow = search(thread, now);
-        return borrow != null ? borrow : await(new Waiter<>(Waiter.Mode.BLOCKING, now, now + timeout));
+        return borrow != null ? borrow : await(new Waiter<>(clock, Waiter.Mode.BLOCKING, now, now + timeout));
     }
 
     /** Takes the lowest ready connection, unless that would jump the queue. */
@@ -143,7 +143,7 @@ public final class Borrowing<T> {
         if (borrow != null) {
             return borrow;
         }
-        Waiter<T> waiter = new Waiter<>(Waiter.Mode.TRYING, now, now);
+        Waiter<T> waiter = new Waiter<>(clock, Waiter.Mode.TRYING, now, now);
         try {
             queueing.joinAndLeave(waiter);
             Refusal refusal = waiter.refusal();

@@ -1,6 +1,7 @@
 package io.cpool.internal.concurrent;
 
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** Monotonic time in nanoseconds. It starts near 0, so times compare with {@code <}. Tests override it. */
@@ -28,6 +29,15 @@ public class Clock {
     /** Blocks until the deadline, an unpark or an interrupt, or for no reason. */
     public void parkUntil(long deadline) {
         LockSupport.parkNanos(this, deadline - now());
+    }
+
+    public void unpark(Thread thread) {
+        LockSupport.unpark(thread);
+    }
+
+    /** Draws a number from 0 to 1, to spread times with. */
+    public double jitter() {
+        return ThreadLocalRandom.current().nextDouble();
     }
 
     /** Converts a time that must not be negative, saturating at {@link #NEVER}. */

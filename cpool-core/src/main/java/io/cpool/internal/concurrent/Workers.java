@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pool's threads, which exist only while there is work: workers for anything that may block, and one timer. A thread
  * factory is foreign code, so it makes only the workers, and is called only by a thread that does nothing else.
+ * A simulation overrides it.
  */
-public final class Workers implements Executor, PoolScheduler {
+public class Workers implements Executor, PoolScheduler {
     private static final long IDLE_SECONDS = 10;
     private static final long EXIT_GRACE = 250 * Clock.MILLISECOND;
     private static final Duration RETRY = Duration.ofMillis(100);

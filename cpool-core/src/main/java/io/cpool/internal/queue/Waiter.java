@@ -3,7 +3,6 @@ package io.cpool.internal.queue;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.slot.Borrow;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A borrower in the queue. Its outcome, a borrow or a refusal, is set once, under the lock, as it leaves the queue. */
@@ -24,6 +23,7 @@ public class Waiter<T> implements Runnable {
     /** Open so that such a thread can read it. */
     public volatile @Nullable Borrow<T> borrow;
 
+    private final Clock clock;
     private final Mode mode;
     private final Thread thread = Thread.currentThread();
     private final long since;
@@ -37,7 +37,8 @@ public class Waiter<T> implements Runnable {
     private @Nullable Waiter<T> next;
 
     /** Makes a waiter for the calling thread. */
-    public Waiter(Mode mode, long since, long deadline) {
+    public Waiter(Clock clock, Mode mode, long since, long deadline) {
+        this.clock = clock;
         this.mode = mode;
         this.since = since;
         this.deadline = deadline;
@@ -104,7 +105,7 @@ public class Waiter<T> implements Runnable {
     @Override
     public void run() {
         if (thread != Thread.currentThread()) {
-            LockSupport.unpark(thread);
+            clock.unpark(thread);
         }
     }
 

@@ -68,10 +68,10 @@ public final class Slot<T> extends Padding {
     private @Nullable RetireReason retireReason;
 
     /** A new slot starts claimed by the pool. */
-    public Slot(long id, T resource, long now) {
+    public Slot(long id, T resource, long now, double jitter) {
         this.id = id;
         this.resource = resource;
-        times = new SlotTimes(now);
+        times = new SlotTimes(now, jitter);
         touchedAt = now;
     }
 

@@ -2,13 +2,12 @@ package io.cpool.internal.slot;
 
 import io.cpool.internal.concurrent.Timers;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** When a connection was opened, last answered and went idle, and the timers that count from then. Needs the pool's lock. */
 public final class SlotTimes {
     private final long createdAt;
-    private final double jitter = ThreadLocalRandom.current().nextDouble();
+    private final double jitter;
 
     private long idleSince;
     private long borrowsWhenIdle;
@@ -19,7 +18,8 @@ public final class SlotTimes {
     private @Nullable Future<?> lifetimeTimer;
     private @Nullable Future<?> recheckTimer;
 
-    SlotTimes(long now) {
+    SlotTimes(long now, double jitter) {
+        this.jitter = jitter;
         createdAt = now;
         idleSince = now;
     }

@@ -16,7 +16,7 @@ class LockFreeTest {
     /** A table with one idle slot, and the steps that borrowers and the pool take on it. */
     private static final class Scene {
         final SlotTable<String> table = new SlotTable<>(new Ceiling(1));
-        final Slot<String> slot = new Slot<>(1, "connection", NOW);
+        final Slot<String> slot = new Slot<>(1, "connection", NOW, 0);
         final AtomicInteger users = new AtomicInteger();
         final AtomicInteger retirements = new AtomicInteger();
 

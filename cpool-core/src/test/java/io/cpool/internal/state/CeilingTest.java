@@ -14,8 +14,8 @@ class CeilingTest {
     void countsThePlacesOfAllWhoShareIt() {
         var ours = new SlotTable<String>(ceiling);
         var theirs = new SlotTable<String>(ceiling);
-        var slot = new Slot<>(1, "theirs", 0);
-        ours.add(new Slot<>(1, "ours", 0));
+        var slot = new Slot<>(1, "theirs", 0, 0);
+        ours.add(new Slot<>(1, "ours", 0, 0));
         theirs.add(slot);
         ceiling.take(OPENING_OR_CLOSING);
         assertThat(ceiling.room()).isZero();
@@ -28,8 +28,8 @@ class CeilingTest {
     @Test
     void movesWithoutANewPolicy() {
         var table = new SlotTable<String>(ceiling);
-        table.add(new Slot<>(1, "one", 0));
-        table.add(new Slot<>(2, "two", 0));
+        table.add(new Slot<>(1, "one", 0, 0));
+        table.add(new Slot<>(2, "two", 0, 0));
 
         ceiling.moveTo(1);
         assertThat(ceiling.isExceeded()).isTrue();
