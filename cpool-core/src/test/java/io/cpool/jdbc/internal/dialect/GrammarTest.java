@@ -70,7 +70,7 @@ class GrammarTest {
             TX                 | COMMIT AND CHAIN
             -                  | COMMIT
             -                  | COMMIT WORK AND NO CHAIN; ROLLBACK AND NO CHAIN
-            - MOVE             | SET LOCAL x = 1; SET CONSTRAINTS ALL DEFERRED; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE
+            MOVE               | SET LOCAL x = 1; SET CONSTRAINTS ALL DEFERRED; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE
             MOVE y             | SET LOCAL x = 1; SET y = 2
             = local.x          | SET local.x = 1
             = app.tenant       | SET SESSION "App"."Tenant" TO 'a';
@@ -120,7 +120,7 @@ class GrammarTest {
             -                  | INSERT INTO temp VALUES (1)
             nextval() now()    | INSERT INTO public.t (a, b) VALUES (nextval('s'), now())
             TEMP               | CREATE LOCAL TEMPORARY TABLE t AS SELECT 1
-            - MOVE             | CREATE TEMP TABLE t ON COMMIT DROP AS SELECT 1
+            MOVE               | CREATE TEMP TABLE t ON COMMIT DROP AS SELECT 1
             CURSOR             | DECLARE c CURSOR WITH HOLD FOR SELECT 1
             -                  | DECLARE c CURSOR FOR SELECT 1; LOCK TABLE t
             LISTEN             | listen news
