@@ -1,5 +1,7 @@
 package io.cpool;
 
+import io.cpool.internal.text.Outages;
+
 /**
  * The adapter that tells a pool what it pools. Write {@link #create}, {@link #validate} and {@link #close}.
  *
@@ -22,10 +24,16 @@ public interface ConnectionFactory<T> {
     /**
      * Says whether the holder has found the connection dead. It is asked on every return, before {@link #reset}, so it
      * must be local and cheap. True, or anything thrown, retires the connection and makes the others suspect.
-     *
-     * <p>Without it, the pool probes each busy connection every two seconds, between its borrows.
      */
     default boolean isBroken(T connection) {
+        return false;
+    }
+
+    /**
+     * Says whether {@link #isBroken} is true of every connection that has died in use. Otherwise the pool probes each
+     * busy connection every two seconds, between its borrows. It is asked once.
+     */
+    default boolean reportsBreakage() {
         return false;
     }
 
@@ -66,6 +74,16 @@ public interface ConnectionFactory<T> {
      */
     default boolean isPermanent(Throwable createFailure) {
         return false;
+    }
+
+    /**
+     * Says whether this failure of {@link #create}, which is not permanent, shows a server that is away or starting. The
+     * pool then tries again three times a second. Any other may be a refused login, so its pauses grow to 3 s.
+     *
+     * <p>By default it is one if the network has failed, or if the message speaks of such a server and not of a login.
+     */
+    default boolean isOutage(Throwable createFailure) {
+        return Outages.looksLikeOne(createFailure);
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.cpool;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,4 +45,25 @@ public record ConnectionInfo(
             Duration held,
             List<StackTraceElement> stack,
             List<StackTraceElement> borrowedAt) {}
+
+    // A record's own three methods would leave one of our classes in a cache of the JDK, and so keep its loader alive.
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ConnectionInfo info && parts().equals(info.parts());
+    }
+
+    @Override
+    public int hashCode() {
+        return parts().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "ConnectionInfo[id=%s, state=%s, age=%s, uses=%s, holder=%s]".formatted(parts().toArray());
+    }
+
+    private List<@Nullable Object> parts() {
+        return Arrays.asList(id, state, age, uses, holder);
+    }
 }

@@ -2,14 +2,14 @@ package io.cpool;
 
 /** Why a pool's {@linkplain PoolStats#limit() working limit} last moved. */
 public enum LimitReason {
-    /** The policy put it there: the size is {@link Sizing#FIXED}, or the limit has not moved since it was set. */
+    /** It is at the ceiling, as it starts and as it is again when nobody has queued for a while. Or a new policy moved it. */
     POLICY,
-    /** It grew, because borrowers waited and more connections got more done. */
+    /** It grew, because more connections got more done, or more borrowers came than it was tried with. */
     MORE_THROUGHPUT,
     /** It shrank, because more connections only made each borrow longer. */
     LONGER_HOLDS,
-    /** It grew, because borrowers waited and no connection came back. */
+    /** It went back to the ceiling, because borrowers waited and few connections came back. */
     STALLED,
-    /** It grew, because a borrower was running out of time. */
+    /** It went back to the ceiling, because a borrower could have run out of time or found the queue full. */
     DEADLINE
 }

@@ -1,5 +1,7 @@
 package io.cpool;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A pool's counts at one moment, and its running totals.
  *
@@ -19,7 +21,7 @@ package io.cpool;
  * @param leaks borrows reported as leaks so far
  * @param writeOffs adapter calls written off so far
  * @param limit how many connections the pool lends at once. It is {@code maximum}, unless the size is
- *     {@link Sizing#ADAPTIVE}; such a pool also tries a little more and less for moments, which does not show here.
+ *     {@link Sizing#ADAPTIVE}; such a pool also tries more and fewer for moments, which does not show here.
  *     A keyed pool's totals have {@code maximum} here, since each key has a limit of its own
  * @param limitReason why {@code limit} last moved
  */
@@ -40,4 +42,26 @@ public record PoolStats(
         long leaks,
         long writeOffs,
         int limit,
-        LimitReason limitReason) {}
+        LimitReason limitReason) {
+
+    // A record's own three methods would leave one of our classes in a cache of the JDK, and so keep its loader alive.
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PoolStats && toString().equals(other.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "PoolStats[total=" + total + ", idle=" + idle + ", active=" + active + ", maximum=" + maximum
+                + ", waiting=" + waiting + ", opening=" + opening + ", closing=" + closing + ", stuck=" + stuck
+                + ", borrowed=" + borrowed + ", timeouts=" + timeouts + ", created=" + created + ", createFailures="
+                + createFailures + ", retired=" + retired + ", leaks=" + leaks + ", writeOffs=" + writeOffs + ", limit="
+                + limit + ", limitReason=" + limitReason.name() + "]";
+    }
+}

@@ -20,7 +20,7 @@ public enum RetireReason {
     NOT_REUSABLE,
     /** {@link ConnectionPool#rotate()} replaced it. */
     ROTATED,
-    /** The pool had more than {@link PoolPolicy#maximumPoolSize()}, or its working limit left this one unused for a minute. */
+    /** The pool had more than {@link PoolPolicy#maximumPoolSize()}. */
     SURPLUS,
     /** The pool was suspended. */
     SUSPENDED,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.FakeAdapter.Conn;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,6 +143,11 @@ class BusyConnectionTest extends PoolFixture {
                 }
                 return connection.dead;
             }
+
+            @Override
+            public boolean reportsBreakage() {
+                return true;
+            }
         };
         build(size(2));
         for (int i = 0; i < 50; i++) {
@@ -155,5 +161,23 @@ class BusyConnectionTest extends PoolFixture {
         assertThat(cycle()).isEqualTo(2);
         assertThat(conn(2).probes).as("it became suspect").hasValue(1);
         assertThat(open()).containsExactly(2);
+    }
+
+    /** A proxy overrides every method, {@code isBroken} too. */
+    @Test
+    @SuppressWarnings("unchecked")
+    void rule22_alsoBehindAProxy() {
+        var proxy = (ConnectionFactory<Conn>) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ConnectionFactory.class},
+                (self, method, arguments) -> method.invoke(adapter, arguments));
+        use(ConnectionPool.builder(proxy).name(name).time(time, time).build());
+        cycle();
+        conn(1).dead = true;
+        for (int i = 0; i < 30; i++) {
+            cycle();
+            advance(ms(100));
+        }
+        assertThat(cycle()).isEqualTo(2);
     }
 }

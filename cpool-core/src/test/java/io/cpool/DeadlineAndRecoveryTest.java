@@ -13,14 +13,19 @@ import io.cpool.FakeAdapter.WrongPassword;
 import io.cpool.internal.concurrent.Clock;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules 9 to 14. After every test, the fixture checks which threads called the adapter. */
@@ -362,5 +367,52 @@ class DeadlineAndRecoveryTest extends PoolFixture {
 
         assertThat(borrower("late", () -> pool.borrow(ms(0))).failure(EXHAUSTED))
                 .hasNoCause();
+    }
+
+    private int attemptsIn15Seconds(Exception failure) {
+        var attempts = new AtomicInteger();
+        adapter.onCreate = () -> {
+            attempts.incrementAndGet();
+            throw failure;
+        };
+        build(size(10));
+        Borrower borrower = borrower();
+        for (int i = 0; i < 15; i++) {
+            var unused = pool.check(ms(900));
+            advance(seconds(1));
+        }
+        borrower.failure(UNAVAILABLE);
+        return attempts.get();
+    }
+
+    static Stream<Exception> logins() {
+        return Stream.of(
+                new IOException("-WRONGPASS invalid username-password pair"),
+                new IOException("Login refused"),
+                new SQLException("FATAL: Passwort-Authentifizierung für Benutzer »app« fehlgeschlagen", "28P01"),
+                new IllegalStateException("535 5.7.8"),
+                new SecurityException());
+    }
+
+    @ParameterizedTest
+    @MethodSource("logins")
+    void rule13_whatMayBeARefusedLoginIsNotHammered(Exception failure) {
+        assertThat(attemptsIn15Seconds(failure)).isBetween(5, 10);
+    }
+
+    static Stream<Exception> outages() {
+        var several = new IllegalStateException("Failed to connect to any host");
+        several.addSuppressed(new ConnectException());
+        return Stream.of(
+                several,
+                new SQLException("Login timeout", new SocketTimeoutException()),
+                new SQLException("FATAL: the database system is starting up", "57P03"),
+                new IllegalStateException("LOADING Redis is loading the dataset in memory"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("outages")
+    void rule13_aServerThatIsAwayIsAskedOften(Exception failure) {
+        assertThat(attemptsIn15Seconds(failure)).isGreaterThan(40);
     }
 }

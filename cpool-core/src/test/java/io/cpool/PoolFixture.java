@@ -371,7 +371,7 @@ class PoolFixture {
         releaseAll();
         int maximum = pool.policy().maximumPoolSize();
         reconfigure(size(maximum));
-        advance(seconds(2)); // outlasts any pause after a failure
+        advance(seconds(4)); // outlasts any pause after a failure
         var all = Stream.generate(pool::borrowAsync).limit(maximum).toList();
         all.forEach(entry -> hold(join(entry)));
         assertThat(stats().active()).as("capacity afterwards").isEqualTo(maximum);

@@ -56,7 +56,7 @@ final class Arrivals<T> implements Outcomes<T> {
     }
 
     @Override
-    public void createFailed() {
-        checks.createFailed();
+    public void createFailed(long startedAt) {
+        checks.createFailed(startedAt);
     }
 }

@@ -39,7 +39,6 @@ import io.cpool.internal.housekeeping.Sweeper;
 import io.cpool.internal.observe.Events;
 import io.cpool.internal.plan.FailFast;
 import io.cpool.internal.plan.MinimumIdle;
-import io.cpool.internal.plan.OnePlace;
 import io.cpool.internal.plan.OpenPlanner;
 import io.cpool.internal.plan.Planner;
 import io.cpool.internal.plan.ProbePlanner;
@@ -131,7 +130,7 @@ public final class Engine<T> {
         var dispatcher = new Dispatcher<>(table, ceiling, fitness, closer, queue, gate, orphans, sharing);
 
         var reserve = new Reserve<>(ceiling, table, gate);
-        var sizer = new Sizer(clock, state, ceiling, table, queue, calls, server, backoff, reserve, alarm);
+        var sizer = new Sizer(clock, state, ceiling, table, queue, calls, reserve, alarm);
 
         var holders = new Holders<>(table, clock);
         var refusals = new Refusals(name, ceiling, table, holders, queue, starvation, calls, server, backoff, sharing);
@@ -143,22 +142,21 @@ public final class Engine<T> {
         var probes = new ProbePlanner<>(state, table, fitness, prober, calls, server, alarm);
         var opens = new OpenPlanner(ceiling, opener, calls, server, backoff, alarm, sharing);
         var minimumIdle = new MinimumIdle(state, ceiling, table, backoff);
-        var onePlace = new OnePlace(sharing, calls, server, alarm);
-        var failFast = new FailFast(state, table, queue, health, refusals, backoff, sharing);
-        var planner =
-                new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle, onePlace, failFast, sharing);
+        var failFast = new FailFast(state, queue, health, refusals, backoff, sharing);
+        var planner = new Planner<>(table, queue, checks, refusals, probes, opens, minimumIdle, failFast, sharing);
 
         hooks = new AdapterHooks<>(adapter, events, blueprint.resets());
         var later = new HousekeepingTimer(foundation.scheduler(), lock, clock);
         var standIns = new StandIns<>(state, table, fitness, prober, opens, server);
         var sweeper = new Sweeper<>(later, state, table, idleTime, closer, minimumIdle);
         var lifetimes = new Lifetimes<>(later, state, prober, closer);
-        var rechecks =
-                new Rechecks<>(() -> !hooks.asksIfBroken(), lock, clock, state, fitness, prober, dispatcher, standIns);
+        var rechecks = new Rechecks<>(
+                () -> !hooks.reportsBreakage(), lock, clock, state, fitness, prober, dispatcher, standIns);
         var housekeeping = new Housekeeping<>(clock, table, sweeper, lifetimes, rechecks, alarm);
 
         var observer = new BorrowObserver(state, events, clock, timer, workers, orphans);
-        var queueing = new Queueing<>(lock, clock, state, queue, dispatcher, planner, sizer, starvation, refusals);
+        var queueing =
+                new Queueing<>(lock, clock, state, table, queue, dispatcher, planner, sizer, starvation, refusals);
         var lockedReturns = new LockedReturns<>(lock, clock, gate, dispatcher, starvation, closer, rechecks);
         var continuations = foundation.continuations();
         borrowing = new Borrowing<>(clock, state, table, gate, queueing, observer, orphans);
@@ -170,7 +168,7 @@ public final class Engine<T> {
                 clock, timer, state, borrowing, queueing, returning, observer, preparation, continuations);
         asyncCalls = new AsyncCalls<>(asyncBorrowing, returning, continuations);
 
-        occupancy = new Occupancy<>(table, queue, calls, closer, alarm);
+        occupancy = new Occupancy<>(state, table, queue, starvation, calls, server, closer, alarm);
         pendingCalls = new PendingAdapterCalls(lock, clock, state, occupancy);
         var drain = new Drain<>(lock, table, calls, closer, holders, events);
         startup = new Startup(lock, clock, state, fitness, housekeeping, checks, refusals, pendingCalls);

@@ -93,6 +93,11 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     }
 
     @Override
+    public boolean reportsBreakage() {
+        return true;
+    }
+
+    @Override
     public boolean hasUnfinishedWork(Connection connection) {
         return handle(connection).session.hasUnfinishedWork();
     }
@@ -124,6 +129,12 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     @Override
     public boolean isPermanent(Throwable createFailure) {
         return Dialects.isRefusedLogin(createFailure);
+    }
+
+    /** A refused login is permanent, so any other failure counts as one. */
+    @Override
+    public boolean isOutage(Throwable createFailure) {
+        return true;
     }
 
     @Override

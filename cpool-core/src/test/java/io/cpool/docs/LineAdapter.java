@@ -39,6 +39,11 @@ record LineAdapter(String host, int port) implements ConnectionFactory<LineClien
     }
 
     @Override
+    public boolean reportsBreakage() {
+        return true;
+    }
+
+    @Override
     public void close(LineClient client) throws IOException {
         client.socket.close(); // never waits, so it serves as abort too
     }

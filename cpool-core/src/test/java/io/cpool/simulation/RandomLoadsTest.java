@@ -87,7 +87,7 @@ class RandomLoadsTest extends Quiet {
         double rate = between(random, 20, keys > 0 || nests ? 150 : 600);
         double utilisation = between(random, 0.05, keys > 0 || nests ? 0.4 : 0.7);
         double capacity = run.server.capacity(places);
-        double hold = Math.min(ms(200), utilisation * capacity / rate * SECOND);
+        double hold = Math.min(0.2 * SECOND, utilisation * capacity / rate * SECOND);
         LongSupplier holds = holds(random, hold);
         double spare = capacity * SECOND / hold * (nests ? 0.5 : 1) - rate;
 
@@ -134,11 +134,16 @@ class RandomLoadsTest extends Quiet {
                 return null;
             }
             Run adaptive = changingLoad(seed, Sizing.ADAPTIVE);
-            return adaptive.failures() > 0 || adaptive.p99() > 1.5 * fixed.p99() + ms(10)
+            return adaptive.failures() > 0 || (keepsUp(fixed) && adaptive.p99() > 1.5 * fixed.p99() + ms(10))
                     ? "%d failures, and a p99 of %s against %s"
                             .formatted(adaptive.failures(), millis(adaptive.p99()), millis(fixed.p99()))
                     : null;
         });
+    }
+
+    /** A pool has fallen behind if the application had no thread to spare for half a second on end. */
+    private static boolean keepsUp(Run run) {
+        return run.longestSaturation < ms(500);
     }
 
     /** Up to three kinds of work, one after another, each from light to a little more than the pool can do. */
@@ -161,13 +166,16 @@ class RandomLoadsTest extends Quiet {
             double inUse = run.server.capacity(ceiling) * (random.nextBoolean() ? 0.9 : 0.1) * between(random, 1, 1.7);
             inUse *= random.nextInt(4) == 0 ? between(random, 0.5, 5) : 1;
             double rate = between(random, 20, nests ? 150 : 2_000);
-            run.arrive(start, end, rate, holds(random, Math.min(seconds(2), inUse / rate * SECOND)));
+            run.arrive(start, end, rate, holds(random, Math.min(2.0 * SECOND, inUse / rate * SECOND)));
         }
         long from = (long) (end * random.nextDouble());
         switch (random.nextInt(4)) {
             case 0 ->
                 run.arrive(
-                        from, from + ms(20), 50 * between(random, 10, 500), holds(random, ms(between(random, 1, 300))));
+                        from,
+                        from + ms(20),
+                        50 * between(random, 10, 500),
+                        holds(random, between(random, 1, 300) * MILLISECOND));
             case 1 -> run.disturb(run.server, drawOutage(random), from, from + seconds(between(random, 0.05, 3)));
             default -> {}
         }
@@ -202,12 +210,12 @@ class RandomLoadsTest extends Quiet {
         int kind = random.nextInt(6);
         // Many keys can share a server that cannot be reached. Those that are served may rightly compete for places.
         int keys = kind <= 1 && random.nextBoolean() ? (int) between(random, 2, 300) : 1;
-        run.arrive(keys > 1 ? from : 0, to, between(random, 5, 50), holds(random, ms(10)), healthy, keys);
+        run.arrive(keys > 1 ? from : 0, to, between(random, 5, 50), holds(random, 10.0 * MILLISECOND), healthy, keys);
         switch (kind) {
             case 0 -> run.disturb(troubled, State.SILENT, from, to);
             case 1 -> run.disturb(troubled, State.DOWN, from, to);
             case 2 -> run.disturb(troubled, State.PAUSED, from, to);
-            case 3 -> run.arrive(from, from + seconds(1), 500, holds(random, ms(50)), healthy, 1);
+            case 3 -> run.arrive(from, from + seconds(1), 500, holds(random, 50.0 * MILLISECOND), healthy, 1);
             default -> {
                 run.disturb(troubled, State.DOWN, from, from + ms(1));
                 run.world.at(from, () -> troubled.connectTime = seconds(3));

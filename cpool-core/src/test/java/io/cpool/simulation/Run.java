@@ -41,11 +41,15 @@ final class Run {
     /** Whether requests come at even intervals, and not at random. */
     boolean regular;
 
+    /** For how long on end requests have waited outside the pool. */
+    long longestSaturation;
+
     Supplier<PoolStats> stats;
     KeyedConnectionPool<Integer, Session> keyed;
 
     private final Queue<Request> outside = new ArrayDeque<>();
     private Consumer<Request> serving;
+    private long saturatedSince;
     private int working;
     private int finished;
 
@@ -152,6 +156,7 @@ final class Run {
         if (index < requests.size()) {
             world.at(requests.get(index).arrival, () -> {
                 awaitArrival(index + 1);
+                saturatedSince = outside.isEmpty() ? world.now() : saturatedSince;
                 outside.add(requests.get(index));
                 startNext();
             });
@@ -161,6 +166,7 @@ final class Run {
     private void startNext() {
         if (working < threads && !outside.isEmpty()) {
             working++;
+            longestSaturation = Math.max(longestSaturation, world.now() - saturatedSince);
             serving.accept(outside.remove());
         }
     }

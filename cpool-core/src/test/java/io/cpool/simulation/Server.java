@@ -106,7 +106,7 @@ final class Server implements ConnectionFactory<Server.Session> {
 
     private void awaitNextAnswer() {
         if (nextAnswer != null) {
-            nextAnswer.cancel(false);
+            nextAnswer.cancel();
         }
         if (speed() > 0) {
             nextAnswer = world.at(world.now() + Math.round((queries.element().doneAt - progress) / speed()), () -> {

@@ -31,7 +31,14 @@ final class World extends Clock {
 
         @Override
         public Future<?> schedule(Runnable task, Duration delay) {
-            return at(now + delay.toNanos(), task);
+            Event event = at(now + delay.toNanos(), task);
+            return new CompletableFuture<Void>() {
+                @Override
+                public boolean cancel(boolean interrupt) {
+                    event.cancel();
+                    return true;
+                }
+            };
         }
     };
 
@@ -49,7 +56,7 @@ final class World extends Clock {
     }
 
     /** Runs a task, or resumes a thread that has blocked. */
-    final class Event extends CompletableFuture<Void> implements Comparable<Event> {
+    final class Event implements Comparable<Event> {
         private final long time;
         private final long order = serial++;
         private final Runnable task;
@@ -63,10 +70,8 @@ final class World extends Clock {
             events.add(this);
         }
 
-        @Override
-        public boolean cancel(boolean interrupt) {
+        void cancel() {
             cancelled = true;
-            return true;
         }
 
         @Override
@@ -159,7 +164,7 @@ final class World extends Clock {
         Thread thread = Thread.currentThread();
         Event timeOut = at(deadline, () -> unpark(thread));
         block(wake -> parked.put(thread, wake));
-        timeOut.cancel(false);
+        timeOut.cancel();
     }
 
     @Override

@@ -109,6 +109,12 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
         return LoginFailures.isPermanent(createFailure);
     }
 
+    /** A refused login is permanent, so any other failure counts as one. */
+    @Override
+    public boolean isOutage(Throwable createFailure) {
+        return true;
+    }
+
     @Override
     public boolean validate(Jedis jedis) {
         return !pooled(jedis).isOutdated() && pooled(jedis).answers();
@@ -118,6 +124,11 @@ public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
     public boolean isBroken(Jedis jedis) {
         // Unfinished work goes to reset first, which lets a pipeline run.
         return jedis.isBroken() || (pooled(jedis).isOutdated() && !hasUnfinishedWork(jedis));
+    }
+
+    @Override
+    public boolean reportsBreakage() {
+        return true;
     }
 
     @Override

@@ -74,6 +74,11 @@ public final class SmtpConnectionFactory implements ConnectionFactory<Transport>
         return ours(transport).isBroken();
     }
 
+    @Override
+    public boolean reportsBreakage() {
+        return true;
+    }
+
     /** Costs a round trip only after a message was refused. */
     @Override
     public void reset(Transport transport) throws MessagingException {
@@ -97,6 +102,12 @@ public final class SmtpConnectionFactory implements ConnectionFactory<Transport>
                 || Stream.iterate(createFailure, Objects::nonNull, Throwable::getCause)
                         .limit(MOST_CAUSES)
                         .anyMatch(cause -> cause instanceof CertificateException || says(cause, NO_TLS));
+    }
+
+    /** A refused login is permanent, so any other failure counts as one. */
+    @Override
+    public boolean isOutage(Throwable createFailure) {
+        return true;
     }
 
     private static boolean says(Throwable failure, Pattern start) {

@@ -107,11 +107,6 @@ public final class AdapterCalls {
         writeOff(oldest(kind));
     }
 
-    /** There must be such a call. */
-    public void writeOffSecondOldest(CallKind kind) {
-        writeOff(of(kind).keySet().stream().skip(1).findFirst().orElseThrow());
-    }
-
     public void writeOffAllStartedBy(CallKind kind, long time) {
         while (anyStartedBy(kind, time)) {
             writeOffOldest(kind);

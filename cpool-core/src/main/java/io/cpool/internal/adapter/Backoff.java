@@ -12,6 +12,10 @@ public final class Backoff {
     private static final long PAUSE = 260 * Clock.MILLISECOND;
 
     private static final long PERMANENT_PAUSE = Clock.SECOND;
+
+    /** A failure that nobody can explain may be a refused login, and servers lock accounts. */
+    private static final long LONGEST_PAUSE = 3 * Clock.SECOND;
+
     private static final double JITTER = 0.3;
     private final PoolLock lock;
     private final Clock clock;
@@ -20,6 +24,7 @@ public final class Backoff {
     private @Nullable CreateFailure failure;
     private long failingSince;
     private long failedAt;
+    private long unexplainedSince;
     private long retryAt;
     private long streak;
     private long failures;
@@ -58,11 +63,13 @@ public final class Backoff {
 
     void failed(CreateFailure latest, long now) {
         failingSince = failure == null ? now : failingSince;
+        unexplainedSince = failure == null || failure.outage() || latest.outage() ? now : unexplainedSince;
         failedAt = now;
         failure = latest;
         failures++;
         long attempts = ++streak;
-        long pause = latest.permanent() ? PERMANENT_PAUSE : PAUSE;
+        long pause =
+                latest.permanent() ? PERMANENT_PAUSE : Math.max(PAUSE, Math.min(LONGEST_PAUSE, now - unexplainedSince));
         retryAt = Math.max(retryAt, now + (long) (pause * (1 + JITTER * clock.jitter())));
         boolean loud = warnings.allows(now);
         warned |= loud;

@@ -5,14 +5,17 @@ import io.cpool.internal.text.Secrets;
 import io.cpool.internal.text.Texts;
 
 /** A create that failed. Its cause and its description are safe to show. */
-public record CreateFailure(Throwable cause, String text, boolean permanent) {
+public record CreateFailure(Throwable cause, String text, boolean permanent, boolean outage) {
 
     public static CreateFailure of(Throwable thrown, ConnectionFactory<?> adapter) {
         boolean permanent;
+        boolean outage;
         try {
             permanent = adapter.isPermanent(thrown);
+            outage = !permanent && adapter.isOutage(thrown);
         } catch (Throwable e) {
-            permanent = false; // retrying is the safe guess
+            permanent = false; // retrying slowly is the safe guess
+            outage = false;
         }
         Throwable cause;
         try {
@@ -20,6 +23,6 @@ public record CreateFailure(Throwable cause, String text, boolean permanent) {
         } catch (Throwable e) {
             cause = new Exception(thrown.getClass().getName()); // it cannot even say what it is
         }
-        return new CreateFailure(cause, Texts.describe(thrown), permanent);
+        return new CreateFailure(cause, Texts.describe(thrown), permanent, outage);
     }
 }

@@ -125,13 +125,14 @@ public final class Opener<T> {
         @Override
         void timedOut(long now) {
             String text = "create had not finished after " + (now - startedAt) / Clock.MILLISECOND + " ms";
-            failed(new CreateFailure(new TimeoutException(text), text, false), now);
+            failed(new CreateFailure(new TimeoutException(text), text, false, true), now);
         }
 
         private void failed(CreateFailure latest, long now) {
             if (startedSinceRotation.contains(this) && !state.isClosed()) {
+                server.createFailedAfter(now - startedAt);
                 backoff.failed(latest, now);
-                outcomes.get().createFailed();
+                outcomes.get().createFailed(startedAt);
             }
         }
     }

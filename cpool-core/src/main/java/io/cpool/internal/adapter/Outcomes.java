@@ -12,5 +12,5 @@ public interface Outcomes<T> {
     void provedAlive(Slot<T> slot, long generationAtStart, long now);
 
     /** The failure is in {@link Backoff}. */
-    void createFailed();
+    void createFailed(long startedAt);
 }

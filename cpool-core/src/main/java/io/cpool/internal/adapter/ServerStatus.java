@@ -19,6 +19,7 @@ public final class ServerStatus {
     private final MedianTime createTime = new MedianTime();
     private final MedianTime probeTime = new MedianTime();
     private boolean inDoubt;
+    private boolean lastCreateHung;
 
     /** Whether the server has not answered since it was last asked, or since a connection broke. */
     public boolean isInDoubt() {
@@ -35,6 +36,15 @@ public final class ServerStatus {
 
     void createTook(long nanos) {
         createTime.add(nanos);
+        lastCreateHung = false;
+    }
+
+    void createFailedAfter(long nanos) {
+        lastCreateHung = nanos >= slowCreateAfter();
+    }
+
+    public boolean lastCreateHung() {
+        return lastCreateHung;
     }
 
     void probeTook(long nanos) {

@@ -15,25 +15,28 @@ public final class AdapterHooks<T> {
     private volatile boolean resets;
     private volatile boolean asksIfBroken;
     private volatile boolean prepares;
+    private volatile boolean reportsBreakage;
 
     public AdapterHooks(ConnectionFactory<T> adapter, Events events, boolean mayReset) {
         this.adapter = adapter;
         this.events = events;
         this.mayReset = mayReset;
-        inspect(adapter);
+        inspect(adapter, adapter.reportsBreakage());
     }
 
     /** Finds out which hooks need calling. A key's real adapter arrives late, but before its first connection. */
-    public void inspect(ConnectionFactory<?> real) {
+    public void inspect(ConnectionFactory<?> real, boolean reportsBreakage) {
         resets = mayReset && overrides(real, "reset");
         asksIfBroken = overrides(real, "isBroken");
         prepares = overrides(real, "beforeBorrow");
+        this.reportsBreakage = reportsBreakage;
     }
 
     public boolean prepares() {
         return prepares;
     }
 
+    /** It only spares the call of a default that does nothing. A proxy overrides all, and gets every call. */
     private static boolean overrides(ConnectionFactory<?> adapter, String method) {
         try {
             return adapter.getClass().getMethod(method, Object.class).getDeclaringClass() != ConnectionFactory.class;
@@ -42,8 +45,8 @@ public final class AdapterHooks<T> {
         }
     }
 
-    public boolean asksIfBroken() {
-        return asksIfBroken;
+    public boolean reportsBreakage() {
+        return reportsBreakage;
     }
 
     boolean isEmpty() {

@@ -99,17 +99,8 @@ public final class AsyncBorrowing<T> {
         }
 
         private void keepTime() {
-            long now = clock.now();
-            long due = queueing.hurryAt(this, now);
-            Runnable task = () -> {
-                if (due < deadline()) {
-                    queueing.hurry(this);
-                    keepTime();
-                } else {
-                    queueing.timeOut(this);
-                }
-            };
-            reminder = timer.schedule(task, Duration.ofNanos(Math.max(0, due - now)));
+            Duration left = Duration.ofNanos(Math.max(0, deadline() - clock.now()));
+            reminder = timer.schedule(() -> queueing.timeOut(this), left);
             if (isSettled()) { // Race: it was served before there was a timer to cancel.
                 Timers.cancel(reminder);
             }

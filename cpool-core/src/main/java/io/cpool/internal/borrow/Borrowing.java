@@ -89,17 +89,13 @@ public final class Borrowing<T> {
         PoolListener.Wait wait = observer.waitBegins();
         try {
             queueing.join(waiter);
-            long wakeAt = queueing.hurryAt(waiter, waiter.since());
             while (!waiter.isSettled()) {
                 if (waiter.isWokenToCompete()) {
                     queueing.compete(waiter);
                 } else if (waiter.thread().isInterrupted()) {
                     queueing.leave(waiter, false);
-                } else if (clock.now() < wakeAt) {
-                    clock.parkUntil(wakeAt);
-                } else if (wakeAt < waiter.deadline()) {
-                    queueing.hurry(waiter);
-                    wakeAt = queueing.hurryAt(waiter, clock.now());
+                } else if (clock.now() < waiter.deadline()) {
+                    clock.parkUntil(waiter.deadline());
                 } else {
                     queueing.timeOut(waiter);
                 }

@@ -10,6 +10,7 @@ import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.report.Refusals;
 import io.cpool.internal.sizing.Sizer;
+import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
 
 /** How a borrower joins and leaves the queue. Each method takes the lock, which serves the queue after each change. */
@@ -17,6 +18,7 @@ public final class Queueing<T> {
     private final PoolLock lock;
     private final Clock clock;
     private final PoolState state;
+    private final SlotTable<T> table;
     private final WaitQueue<T> queue;
     private final Dispatcher<T> dispatcher;
     private final Planner<T> planner;
@@ -28,6 +30,7 @@ public final class Queueing<T> {
             PoolLock lock,
             Clock clock,
             PoolState state,
+            SlotTable<T> table,
             WaitQueue<T> queue,
             Dispatcher<T> dispatcher,
             Planner<T> planner,
@@ -37,6 +40,7 @@ public final class Queueing<T> {
         this.lock = lock;
         this.clock = clock;
         this.state = state;
+        this.table = table;
         this.queue = queue;
         this.dispatcher = dispatcher;
         this.planner = planner;
@@ -51,18 +55,23 @@ public final class Queueing<T> {
             state.markUsed();
             int maxWaiters = state.limits().maxWaiters;
             if (queue.size() >= maxWaiters) {
-                sizer.queueIsFull(clock.now());
                 lock.reconcile(); // those ahead may have been woken for connections that are idle by now
             }
             if (state.isClosed()) {
                 queue.refuse(waiter, refusals.closed(), false);
             } else if (queue.size() >= maxWaiters) {
-                sizer.turnedAway(clock.now());
                 queue.refuse(waiter, refusals.queueFull(maxWaiters), false);
+            } else if (isNested(waiter)) {
+                queue.addNested(waiter, table.size());
             } else {
                 queue.add(waiter);
             }
         });
+    }
+
+    /** A thread that does not block may hold many connections for others. */
+    private boolean isNested(Waiter<T> waiter) {
+        return state.limits().adaptive && waiter.mode() == Waiter.Mode.BLOCKING && table.isHeldBy(waiter.thread());
     }
 
     /** Serves a waiter at once if it would be first and a connection is ready. If none is, asks for one for next time. */
@@ -76,8 +85,7 @@ public final class Queueing<T> {
                 long now = clock.now();
                 dispatcher.dispatchToWaiters(now);
                 if (!waiter.isSettled()) {
-                    sizer.late(now);
-                    sizer.adjust(now);
+                    sizer.adjust(now); // A working limit gives way to such a waiter.
                     dispatcher.dispatchToWaiters(now);
                 }
                 queue.remove(waiter);
@@ -93,26 +101,12 @@ public final class Queueing<T> {
         lock.change(() -> waiter.setWokenToCompete(false));
     }
 
-    /** When a waiter should next call {@link #hurry}. If that is its deadline, it has no need to. Takes no lock. */
-    long hurryAt(Waiter<T> waiter, long now) {
-        return sizer.lateAt(waiter, now);
-    }
-
-    /** For a waiter that is running out of time, which a working limit must not be the cause of. */
-    void hurry(Waiter<T> waiter) {
-        lock.change(() -> {
-            if (!waiter.isSettled()) {
-                sizer.late(clock.now());
-            }
-        });
-    }
-
     /** Takes out a waiter that was interrupted, or whose caller has cancelled it or stopped waiting. */
     void leave(Waiter<T> waiter, boolean callerTimedOut) {
         lock.change(() -> {
             if (!waiter.isSettled()) { // Race: it may have been served meanwhile, and then keeps the connection.
                 if (callerTimedOut) {
-                    sizer.late(clock.now());
+                    sizer.giveWay();
                     starvation.timedOut(waiter);
                 }
                 queue.refuse(waiter, refusals.interrupted(), false);
@@ -123,15 +117,12 @@ public final class Queueing<T> {
     /** Takes out a waiter at its deadline. */
     void timeOut(Waiter<T> waiter) {
         lock.change(() -> {
-            if (!waiter.isSettled()) {
-                sizer.late(clock.now());
-            }
             lock.reconcile(); // a connection may have come back for it at the last moment
             if (!waiter.isSettled()) {
                 Thread blocked = waiter.mode() == Waiter.Mode.BLOCKING ? waiter.thread() : null;
                 Refusal refusal = refusals.timedOut(waiter.since(), clock.now(), blocked);
                 starvation.timedOut(waiter);
-                sizer.turnedAway(clock.now());
+                sizer.timedOut(clock.now());
                 queue.refuse(waiter, refusal, true);
             }
         });

@@ -8,25 +8,45 @@ import static io.cpool.internal.adapter.CallKind.PROBE;
 import io.cpool.RetireReason;
 import io.cpool.internal.adapter.AdapterCalls;
 import io.cpool.internal.adapter.Closer;
+import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.queue.Starvation;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.state.PoolState;
 import org.jspecify.annotations.Nullable;
 
 /** The places that one key holds and lacks, as its keyed pool sees them, and the ways to free one. Needs the pool's lock. */
 public final class Occupancy<T> {
+    /** A key whose borrower has waited this long, with nothing coming back, has a connection that is of no use to it. */
+    private static final long STALL = Clock.SECOND;
+
+    private final PoolState state;
     private final SlotTable<T> table;
     private final WaitQueue<T> queue;
+    private final Starvation starvation;
     private final AdapterCalls calls;
+    private final ServerStatus server;
     private final Closer<T> closer;
     private final Alarm alarm;
 
-    public Occupancy(SlotTable<T> table, WaitQueue<T> queue, AdapterCalls calls, Closer<T> closer, Alarm alarm) {
+    public Occupancy(
+            PoolState state,
+            SlotTable<T> table,
+            WaitQueue<T> queue,
+            Starvation starvation,
+            AdapterCalls calls,
+            ServerStatus server,
+            Closer<T> closer,
+            Alarm alarm) {
+        this.state = state;
         this.table = table;
         this.queue = queue;
+        this.starvation = starvation;
         this.calls = calls;
+        this.server = server;
         this.closer = closer;
         this.alarm = alarm;
     }
@@ -35,14 +55,44 @@ public final class Occupancy<T> {
         return !queue.isEmpty();
     }
 
-    /** How many waiters no connection is being opened for. */
-    public int unprovidedWaiters() {
-        return Math.max(0, queue.size() - calls.count(CREATE));
+    /** When the waiter at this position came, or never if there is none. */
+    public long arrivalOf(int position) {
+        return queue.arrivalOf(position);
     }
 
-    /** When the first of those came. */
-    public long unprovidedSince() {
-        return queue.arrivalOf(calls.count(CREATE));
+    public int connections() {
+        return table.size();
+    }
+
+    /** Counts one fewer while none comes back, as when a listener keeps it. The key reconciles when that is so. */
+    public int usefulConnections(long now) {
+        long patience = Math.min(STALL, state.limits().connectionTimeout / 4);
+        long stalledAt = Math.max(starvation.returnedAt(), queue.oldestArrival()) + patience;
+        if (table.size() > 0 && now >= stalledAt) {
+            return table.size() - 1;
+        } else if (table.size() > 0) {
+            alarm.setFor(stalledAt, now);
+        }
+        return table.size();
+    }
+
+    public int connects() {
+        return calls.count(CREATE);
+    }
+
+    public int places() {
+        return table.size() + connects() + calls.count(CLOSE) + calls.count(ABORT);
+    }
+
+    public String describePlaces() {
+        int closes = places() - table.size() - connects();
+        return table.size() + " open" + (connects() > 0 ? ", " + connects() + " opening" : "")
+                + (closes > 0 ? ", " + closes + " closing" : "");
+    }
+
+    /** What it takes this key to get a connection back, but never much of a borrower's time. */
+    public long costOfAMove() {
+        return Math.min(server.createTime(), state.limits().connectionTimeout / 16);
     }
 
     public boolean hasConnections() {
@@ -62,7 +112,7 @@ public final class Occupancy<T> {
     }
 
     public boolean holdsNoPlace() {
-        return !hasConnections() && calls.count(CREATE) == 0 && !isClosing(Clock.NEVER);
+        return places() == 0;
     }
 
     public boolean hasStuckCalls() {
@@ -72,15 +122,6 @@ public final class Occupancy<T> {
     /** Counts the closes that have not reached this age. The key reconciles when the next one does. */
     public int closesYoungerThan(long age, long now) {
         return calls.count(ABORT) + calls.count(CLOSE) - calls.countOlder(CLOSE, age, now, alarm);
-    }
-
-    /** Returns whether there was such a close. If not, the key reconciles when there is. */
-    public boolean writeOffCloseOlderThan(long age, long now) {
-        boolean found = calls.countOlder(CLOSE, age, now, alarm) > 0;
-        if (found) {
-            calls.writeOffOldest(CLOSE);
-        }
-        return found;
     }
 
     public void writeOffOpeningAndProbing(long startedBy) {

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Probes busy connections between their borrows. Each borrow renews the bypass window, so a dead connection that is
- * borrowed often enough would otherwise be lent for ever. An adapter with {@code isBroken} needs none of this. Needs the pool's lock.
+ * borrowed often enough would otherwise be lent for ever. An adapter that reports breakage needs none of this. Needs the pool's lock.
  */
 public final class Rechecks<T> {
     private static final long LONGEST_WAIT_FOR_STAND_IN = 500 * Clock.MILLISECOND;

@@ -2,7 +2,6 @@ package io.cpool.internal.housekeeping;
 
 import io.cpool.RetireReason;
 import io.cpool.internal.adapter.Closer;
-import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.Timers;
 import io.cpool.internal.plan.MinimumIdle;
 import io.cpool.internal.slot.IdleTime;
@@ -16,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks over the pool at intervals: retires what has been idle too long, and has the spares topped up. Needs the pool's lock. */
 public final class Sweeper<T> {
-    /** Long enough that an adaptive pool opens at most its maximum in a minute, however its limit moves. */
-    private static final long RESERVE_KEPT = 60 * Clock.SECOND;
-
     private final HousekeepingTimer timer;
     private final PoolState state;
     private final SlotTable<T> table;
@@ -71,8 +67,6 @@ public final class Sweeper<T> {
             long word = slot.word();
             if (now >= slot.expiresAt()) {
                 closer.retireWhenFree(slot, RetireReason.LIFETIME);
-            } else if (Slot.isReserved(word) && now - slot.touchedAt() >= RESERVE_KEPT && slot.claim(word)) {
-                closer.retire(slot, RetireReason.SURPLUS);
             } else if (Slot.isIdle(word)
                     && idleTime.of(slot, now) >= limits.idleTimeout
                     && table.size() - borrowed > limits.minimumIdle

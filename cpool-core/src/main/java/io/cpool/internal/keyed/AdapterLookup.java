@@ -1,29 +1,27 @@
 package io.cpool.internal.keyed;
 
 import io.cpool.ConnectionFactory;
+import io.cpool.internal.Engine;
 import io.cpool.internal.adapter.CreateFailure;
 import io.cpool.internal.concurrent.Clock;
-import io.cpool.internal.concurrent.PoolLock;
-import io.cpool.internal.concurrent.Timers;
+import io.cpool.internal.observe.Events;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gets one key's adapter from {@code forKey}, on a worker and under a time limit, and closes it in the end. Needs the pool's lock. */
+/** Gets one key's adapter from {@code forKey}, and closes it in the end. Needs the pool's lock. */
 final class AdapterLookup<T> {
     private final Callable<ConnectionFactory<T>> forKey;
     private final LateAdapter<T> late;
-    private final PoolLock lock;
-    private final AdapterClosing closing;
+    private final Engine<T> engine;
+    private final KeyCalls calls;
+    private final Events events;
     private final Consumer<ConnectionFactory<T>> onFound;
 
-    private @Nullable Future<?> task;
-    private @Nullable Future<?> timer;
+    private KeyCalls.@Nullable Call lookup;
+    private KeyCalls.@Nullable Call closing;
     private @Nullable ConnectionFactory<T> found;
     private @Nullable CreateFailure failure;
     private boolean ended;
@@ -34,31 +32,40 @@ final class AdapterLookup<T> {
     AdapterLookup(
             Callable<ConnectionFactory<T>> forKey,
             LateAdapter<T> late,
-            PoolLock lock,
-            AdapterClosing closing,
+            Engine<T> engine,
+            KeyCalls calls,
+            Events events,
             Consumer<ConnectionFactory<T>> onFound) {
         this.forKey = forKey;
         this.late = late;
-        this.lock = lock;
-        this.closing = closing;
+        this.engine = engine;
+        this.calls = calls;
+        this.events = events;
         this.onFound = onFound;
     }
 
     /** Does nothing the second time. */
-    void start(Executor lane, long limit) {
-        if (task != null || ended) {
-            return;
+    void start() {
+        if (lookup == null && !ended) {
+            long limit = engine.state.limits().createTimeout;
+            lookup = calls.start(this::look, limit, engine.lock, () -> timeOut(limit));
         }
-        FutureTask<Boolean> call = new FutureTask<>(this::look, true);
-        task = call;
-        timer = lock.changeAfter(limit, () -> {
-            if (isRunning()) { // Race: it finished while the timer waited for the lock.
-                String text = "it had not returned after " + limit / Clock.MILLISECOND + " ms";
-                failure = new CreateFailure(new TimeoutException(text), text, false);
-                end();
-            }
-        });
-        lock.afterUnlock(() -> lane.execute(call));
+    }
+
+    private void timeOut(long limit) {
+        if (isRunning()) {
+            String text = "it had not returned after " + limit / Clock.MILLISECOND + " ms";
+            failure = new CreateFailure(new TimeoutException(text), text, false, true);
+            ended = true;
+        }
+    }
+
+    /** Drops a call that has not begun, when nobody waits for it any more. */
+    void withdraw() {
+        if (lookup != null && lookup.isWaiting()) {
+            lookup.giveUp();
+            lookup = null;
+        }
     }
 
     private void look() {
@@ -75,9 +82,8 @@ final class AdapterLookup<T> {
     }
 
     private void finish(@Nullable ConnectionFactory<T> adapter, @Nullable CreateFailure problem) {
-        lock.change(() -> {
+        engine.lock.change(() -> {
             inForKey = false;
-            Timers.cancel(timer);
             if (adapter != null && problem == null && !ended) {
                 found = adapter;
                 onFound.accept(adapter);
@@ -85,12 +91,12 @@ final class AdapterLookup<T> {
             }
             failure = ended ? failure : problem;
             ended = true;
-            closing.close(adapter);
+            close(adapter);
         });
     }
 
     boolean isRunning() {
-        return task != null && found == null && !ended;
+        return lookup != null && found == null && !ended;
     }
 
     /** Whether {@code forKey} has passed its limit, and ignores the interrupt. */
@@ -107,15 +113,43 @@ final class AdapterLookup<T> {
         return failure;
     }
 
+    /** For the error of a borrower who has waited in vain. */
+    @Nullable
+    String whyWaiting() {
+        if (lookup == null || !isRunning()) {
+            return null;
+        }
+        return lookup.isWaiting()
+                ? "its call to forKey waits behind " + calls.unreturned()
+                        + " calls for other keys that have not returned"
+                : "forKey has not returned";
+    }
+
     /** Interrupts a {@code forKey} that is running, or closes the adapter that it gave. */
     void end() {
-        Future<?> running = isRunning() ? task : null;
-        if (running != null) {
-            lock.onWorker(() -> running.cancel(true));
+        if (lookup != null && isRunning()) {
+            lookup.giveUp();
         }
         ended = true;
-        Timers.cancel(timer);
-        closing.close(found);
+        close(found);
         found = null;
+    }
+
+    private void close(@Nullable ConnectionFactory<T> adapter) {
+        if (adapter instanceof AutoCloseable closeable) {
+            Runnable work = () -> {
+                try {
+                    late.stopConfiguring();
+                    closeable.close();
+                } catch (Throwable e) {
+                    events.adapterNotClosed(e);
+                }
+            };
+            closing = calls.start(work, engine.state.limits().validationTimeout, engine.lock, () -> {});
+        }
+    }
+
+    boolean isClosing() {
+        return closing != null && closing.isAwaited();
     }
 }

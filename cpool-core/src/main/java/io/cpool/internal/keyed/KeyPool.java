@@ -14,7 +14,6 @@ import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.Limits;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyPool<T> {
     /** A key that cannot connect is kept this long after its last borrower, for its back-off and for health. */
     private static final long FAILURE_KEPT = 30 * Clock.SECOND;
+
+    /** So is an adapter that took this long and came after its borrowers had left, or the next would fare no better. */
+    private static final long SLOW_LOOKUP = 50 * Clock.MILLISECOND;
 
     private static final int ENDED = -1;
 
@@ -33,8 +35,7 @@ final class KeyPool<T> {
             Ceiling total,
             SharedTotal sharedTotal,
             Events events,
-            Executor lookups,
-            AdapterClosing closing) {}
+            KeyCalls calls) {}
 
     /** The key as logs show it. */
     final String label;
@@ -47,6 +48,7 @@ final class KeyPool<T> {
     private boolean warmBorrowsNeedNothing;
 
     private final Common common;
+    private final long madeAt;
     private final SharedTotal.Share share;
     private final AdapterLookup<T> lookup;
     private final Consumer<KeyPool<T>> onForgotten;
@@ -59,6 +61,7 @@ final class KeyPool<T> {
 
     // Guarded by the pool's lock.
     private long usedAt;
+    private boolean adapterCameLate;
     private boolean forgotten;
     private long closeAdapterBy;
 
@@ -72,7 +75,8 @@ final class KeyPool<T> {
         this.label = label;
         this.common = common;
         this.onForgotten = onForgotten;
-        share = common.sharedTotal().newShare();
+        madeAt = common.foundation().clock().now();
+        share = common.sharedTotal().newShare(label);
         var adapter = new LateAdapter<T>(limits.policy);
         engine = new Engine<>(new Blueprint<>(
                 common.owner(),
@@ -86,21 +90,26 @@ final class KeyPool<T> {
                 step -> () -> reconcile(step)));
         borrowing = engine.borrowing;
         returning = engine.returning;
-        lookup = new AdapterLookup<>(forKey, adapter, engine.lock, common.closing(), this::adapterFound);
+        lookup = new AdapterLookup<>(
+                forKey,
+                adapter,
+                engine,
+                common.calls(),
+                common.events(),
+                real -> adapterFound(real, adapter.reportsBreakage()));
     }
 
     /** Needs the pool's lock, and must come before the first change. */
     void join() {
-        share.join(engine);
+        share.join(engine, lookup::whyWaiting);
     }
 
-    private void adapterFound(ConnectionFactory<T> adapter) {
-        engine.hooks.inspect(adapter);
+    private void adapterFound(ConnectionFactory<T> adapter, boolean reportsBreakage) {
+        engine.hooks.inspect(adapter, reportsBreakage);
         returning.refresh();
         warmBorrowsNeedNothing = !engine.hooks.prepares();
-        if (!engine.occupancy.hasWaiters()) { // As in a plain pool, the connection will serve the next borrower.
-            share.requestOne(common.foundation().clock().now());
-        }
+        adapterCameLate =
+                !engine.occupancy.hasWaiters() && common.foundation().clock().now() - madeAt >= SLOW_LOOKUP;
     }
 
     /** Takes a connection that is ready, without the lock. A key that has been forgotten has none. */
@@ -136,11 +145,14 @@ final class KeyPool<T> {
         forKeyFailed = failure != null && !lookup.isStuck(); // Asking again now would pile up threads.
         if (occupancy.hasWaiters()) {
             usedAt = now;
+            adapterCameLate = false;
             if (failure == null) {
-                lookup.start(common.lookups(), engine.state.limits().createTimeout);
+                lookup.start();
             } else {
                 engine.shutdown.refuseWaiters(failure);
             }
+        } else {
+            lookup.withdraw();
         }
         boolean hopeless = isKeptWithoutConnection() && now >= usedAt + FAILURE_KEPT && !occupancy.hasConnections();
         share.allowOpening(lookup.hasAdapter() && !hopeless);
@@ -168,7 +180,7 @@ final class KeyPool<T> {
     }
 
     private boolean isKeptWithoutConnection() {
-        return engine.health.hasFailedToConnect() || share.isOneRequested();
+        return engine.health.hasFailedToConnect() || share.isOneRequested() || adapterCameLate;
     }
 
     /** For a key with no connection and no waiter. */
@@ -183,6 +195,11 @@ final class KeyPool<T> {
             return false;
         }
         return users.compareAndSet(0, ENDED);
+    }
+
+    /** Needs the pool's lock. */
+    boolean isClosingItsAdapter() {
+        return lookup.isClosing();
     }
 
     boolean hasForKeyFailed() {

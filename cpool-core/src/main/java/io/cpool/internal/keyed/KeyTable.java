@@ -134,7 +134,7 @@ final class KeyTable<K, T> {
 
     PoolStats stats() {
         return lock.read(() -> {
-            PoolStats sum = ofForgotten;
+            PoolStats sum = Totals.add(ofForgotten, Totals.of(common.calls()));
             for (KeyPool<T> pool : all) {
                 sum = Totals.add(sum, pool.engine.stats.take());
             }

@@ -9,7 +9,6 @@ import io.cpool.PoolStats;
 import io.cpool.internal.Foundation;
 import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Clock;
-import io.cpool.internal.concurrent.Lane;
 import io.cpool.internal.concurrent.StackRoom;
 import io.cpool.internal.control.PendingAdapterCalls;
 import io.cpool.internal.observe.Events;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A keyed pool: an engine for each key, all on one lock, one set of threads and one total. */
 public final class KeyedEngine<K, T> {
-    /** How many more calls to {@code forKey} than the total may run at once. */
+    /** How many more calls that make or close an adapter than the total may run at once. */
     private static final int EXTRA_LOOKUPS = 64;
 
     /** Makes what the caller gets of a borrow. */
@@ -40,7 +39,7 @@ public final class KeyedEngine<K, T> {
     private final Clock clock;
     private final Foundation foundation;
     private final Events events;
-    private final AdapterClosing closing;
+    private final KeyCalls calls;
     private final KeyTable<K, T> keys;
 
     /** Keeps all keys on the same policy. */
@@ -56,13 +55,9 @@ public final class KeyedEngine<K, T> {
         events = new Events(options.name());
         foundation = Foundation.of(options, total, events);
         clock = foundation.clock();
-        closing = new AdapterClosing(
-                foundation.lock(), new Lane(foundation.workers(), () -> maximumTotal + EXTRA_LOOKUPS), events);
-        var lookups = new Lane(foundation.workers(), () -> maximumTotal + EXTRA_LOOKUPS);
-        keys = new KeyTable<>(
-                adapters,
-                policy,
-                new KeyPool.Common(owner, foundation, total, new SharedTotal(total), events, lookups, closing));
+        calls = new KeyCalls(foundation.lock(), maximumTotal + EXTRA_LOOKUPS);
+        var shared = new SharedTotal(total, foundation.lock(), clock);
+        keys = new KeyTable<>(adapters, policy, new KeyPool.Common(owner, foundation, total, shared, events, calls));
     }
 
     public Limits limits() {
@@ -173,6 +168,7 @@ public final class KeyedEngine<K, T> {
 
     private void finishClosing(List<KeyPool<T>> all) {
         awaitCalls(all);
+        foundation.lock().await(calls::isIdle, limits().validationTimeout); // Those of keys that ended earlier.
         foundation.workers().stop();
         foundation.workers().awaitEnd();
         events.listeners().closed();
@@ -181,7 +177,9 @@ public final class KeyedEngine<K, T> {
     private void awaitCalls(List<KeyPool<T>> pools) {
         PendingAdapterCalls.awaitAll(
                 pools.stream().map(pool -> pool.engine.pendingCalls).toList());
-        foundation.lock().await(closing::isDone, limits().validationTimeout);
+        foundation
+                .lock()
+                .await(() -> pools.stream().noneMatch(KeyPool::isClosingItsAdapter), limits().validationTimeout);
     }
 
     public void addListener(PoolListener listener) {

@@ -12,6 +12,10 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
     private final Lock configuring = new ReentrantLock();
     private volatile @Nullable ConnectionFactory<T> real;
     private volatile PoolPolicy policy;
+    private volatile boolean closing;
+
+    /** Kept, since it is asked for under the pool's lock. */
+    private volatile boolean reportsBreakage;
 
     LateAdapter(PoolPolicy policy) {
         this.policy = policy;
@@ -22,6 +26,7 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
         configuring.lock();
         try {
             adapter.configure(policy);
+            reportsBreakage = adapter.reportsBreakage();
             real = adapter;
         } finally {
             configuring.unlock();
@@ -33,9 +38,19 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
         configuring.lock();
         try {
             this.policy = policy;
-            if (real != null) {
+            if (real != null && !closing) {
                 real.configure(policy);
             }
+        } finally {
+            configuring.unlock();
+        }
+    }
+
+    /** Comes before the adapter is closed. Race: a new policy may be on its way to a key that has ended meanwhile. */
+    void stopConfiguring() {
+        configuring.lock();
+        try {
+            closing = true;
         } finally {
             configuring.unlock();
         }
@@ -66,6 +81,11 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
     }
 
     @Override
+    public boolean reportsBreakage() {
+        return reportsBreakage;
+    }
+
+    @Override
     public void beforeBorrow(T connection) throws Exception {
         real().beforeBorrow(connection);
     }
@@ -78,6 +98,11 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
     @Override
     public void abort(T connection) throws Exception {
         real().abort(connection);
+    }
+
+    @Override
+    public boolean isOutage(Throwable createFailure) {
+        return real != null && real.isOutage(createFailure);
     }
 
     @Override

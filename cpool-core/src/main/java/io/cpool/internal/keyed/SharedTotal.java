@@ -1,55 +1,70 @@
 package io.cpool.internal.keyed;
 
 import io.cpool.internal.Engine;
+import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.control.Occupancy;
+import io.cpool.internal.keyed.Line.Claim;
+import io.cpool.internal.keyed.Line.Risk;
 import io.cpool.internal.slot.Slot;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.Sharing;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares out the places under a keyed pool's total. A free place goes to the key whose waiter came first. If there is
- * none, the least recently used idle connection makes room, or else the next one that comes back. Needs the pool's lock.
+ * Shares out the places under a keyed pool's total. A free place goes to the first key in the {@link Line}. Moving one from
+ * another key costs a connect, so a connection is closed for that only if it lies unused, if its key has two more, or if
+ * the first key has none. Needs the pool's lock.
  */
 final class SharedTotal {
     /** A close that has taken this long is no longer counted on, and another connection makes room. */
     private static final long SLOW_CLOSE = 250 * Clock.MILLISECOND;
 
-    /** If no other can, a close that has taken this long is written off. */
-    private static final long SILENT_CLOSE = Clock.SECOND;
+    /** A connection must lie unused, or have had its turn, for so many connects' time. Moves then waste a fifth at most. */
+    private static final int CONNECTS_IN_A_TURN = 4;
+
+    private static final int NOBODY = Integer.MAX_VALUE;
+    private static final int KEYS_NAMED = 5;
 
     private final Ceiling total;
-
-    /** The keys that lack a place, in order of their waiters' arrival. */
-    private final NavigableSet<Share> lacking = new TreeSet<>(Share::compareTo);
-
-    private final Set<Share> withConnections = new LinkedHashSet<>();
+    private final Line<Share> line;
+    private final Alarm alarm;
+    private final Set<Share> withPlaces = new LinkedHashSet<>();
     private final Set<Share> closing = new LinkedHashSet<>();
 
-    /** While contended, the only keys that may have an idle connection. */
+    /** The first claim for which no close is under way. */
+    private @Nullable Claim<Share> next;
+
+    /** The claim for which all keys have been searched in vain. Since then, only those in the set can have changed. */
+    private @Nullable Claim<Share> searchedFor;
+
     private final Set<Share> toSearch = new LinkedHashSet<>();
 
-    /** The first key in {@link #lacking} for which no close is under way. */
-    private @Nullable Share next;
-
-    private boolean contended;
     private boolean balancing;
     private boolean changed;
     private long shares;
+    private String holders = "";
+    private long holdersNamedAt = -Clock.NEVER;
 
-    SharedTotal(Ceiling total) {
+    SharedTotal(Ceiling total, PoolLock lock, Clock clock) {
         this.total = total;
+        line = new Line<>(total.maximum());
+        alarm = new Alarm(lock.reconciledBy(() -> {
+            toSearch.addAll(withPlaces);
+            balance(clock.now());
+        }));
     }
 
-    Share newShare() {
-        return new Share();
+    Share newShare(String label) {
+        return new Share(label);
     }
 
     /** Acts until nothing changes. Each key that it acts on reconciles, and so comes back here. */
@@ -70,80 +85,100 @@ final class SharedTotal {
     }
 
     private void takeOneStep(long now) {
-        if (!lacking.isEmpty() && total.room() > 0) {
-            lacking.first().key().reconcile();
-            return;
-        }
-        next = firstWithoutAClose(now);
-        if (next == null) {
-            setContended(false);
-            return;
-        }
-        Share victim = leastRecentlyUsed(contended ? toSearch : withConnections, now);
-        if (victim != null) {
-            victim.key().occupancy.evictLeastRecentlyUsed();
-            victim.key().reconcile();
-        } else if (!contended) {
-            // Race: a releaser makes its slot idle, then asks its gate. We close the gates, then search again.
-            setContended(true);
-            toSearch.addAll(withConnections);
-            changed = true;
+        Claim<Share> claim = line.isEmpty() ? null : line.after(total.room() > 0 ? 0 : closesUnderWay(now));
+        next = total.room() > 0 ? null : claim;
+        if (claim == null) {
+            watchFor(null);
+        } else if (next == null) {
+            claim.key().key().reconcile();
         } else {
-            toSearch.clear();
-            writeOffSilentClose(now);
+            makeRoomFor(claim, now);
         }
     }
 
-    private @Nullable Share firstWithoutAClose(long now) {
-        if (lacking.isEmpty()) {
-            return null;
-        }
+    private int closesUnderWay(long now) {
         int coming = total.room();
         for (Share share : closing) {
             coming += share.key().occupancy.closesYoungerThan(SLOW_CLOSE, now);
         }
-        for (Share share : lacking) {
-            coming -= share.lacks;
-            if (coming < 0) {
-                return share;
-            }
+        return Math.max(0, coming);
+    }
+
+    private void makeRoomFor(Claim<Share> claim, long now) {
+        boolean searched = searchedFor != null
+                && searchedFor.held() == claim.held()
+                && (claim.held() > 0 || searchedFor.since() == claim.since());
+        Share victim = leastRecentlyUsed(searched ? toSearch : withPlaces, claim, now);
+        if (victim != null) {
+            victim.key().occupancy.evictLeastRecentlyUsed();
+            victim.key().reconcile();
+        } else if (searched) {
+            toSearch.clear();
+        } else {
+            // Race: a releaser makes its slot idle, then asks its gate. We update the gates, then search again.
+            watchFor(claim);
+            changed = true;
         }
-        return null;
     }
 
     /** A key that closes slowly comes last. */
-    private static @Nullable Share leastRecentlyUsed(Collection<Share> candidates, long now) {
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Share leastRecentlyUsed(Collection<Share> candidates, Claim<Share> claim, long now) {
         Share found = null;
         long oldest = Long.MAX_VALUE;
+        long soonest = Clock.NEVER;
         for (Share share : candidates) {
             Occupancy<?> occupancy = share.key().occupancy;
-            Slot<?> slot = occupancy.leastRecentlyUsed();
-            long rank = slot == null
-                    ? Long.MAX_VALUE
-                    : slot.touchedAt() + (occupancy.isClosing(now - SLOW_CLOSE) ? Clock.NEVER : 0);
-            if (rank < oldest) {
-                oldest = rank;
-                found = share;
+            Slot<?> slot = share == claim.key() ? null : occupancy.leastRecentlyUsed();
+            if (slot != null) {
+                long from = share.sparesIdleFrom(slot, claim);
+                long rank = slot.touchedAt() + (occupancy.isClosing(now - SLOW_CLOSE) ? Clock.NEVER : 0);
+                soonest = Math.min(soonest, from);
+                if (from <= now && rank < oldest) {
+                    oldest = rank;
+                    found = share;
+                }
             }
+        }
+        if (found == null) {
+            alarm.setFor(soonest, now);
         }
         return found;
     }
 
-    private void writeOffSilentClose(long now) {
-        for (Share share : closing) {
-            if (share.key().occupancy.writeOffCloseOlderThan(SILENT_CLOSE, now)) {
-                share.key().reconcile();
-                return;
-            }
+    /** Has the keys report their returns, and closes the gates of those that may have to give one up. */
+    private void watchFor(@Nullable Claim<Share> claim) {
+        int before = yieldingFrom();
+        searchedFor = claim;
+        if (claim != null) {
+            toSearch.addAll(withPlaces);
+        } else if (before != NOBODY) {
+            toSearch.clear();
+            alarm.cancel();
+        }
+        if (before != yieldingFrom()) {
+            withPlaces.forEach(share -> share.key().updateGate());
         }
     }
 
-    private void setContended(boolean contended) {
-        if (this.contended != contended) {
-            this.contended = contended;
-            toSearch.clear();
-            withConnections.forEach(share -> share.key().updateGate());
+    /** With so many connections, a key may have to give up one that its own borrowers want. */
+    private int yieldingFrom() {
+        return searchedFor == null ? NOBODY : searchedFor.held() == 0 ? 1 : searchedFor.held() + 2;
+    }
+
+    /** It is reused for a moment, so that a flood of timeouts does not look at every key for each. */
+    private String nameHolders(long now) {
+        if (now - holdersNamedAt >= SLOW_CLOSE) {
+            holdersNamedAt = now;
+            String more = withPlaces.size() > KEYS_NAMED ? ", and " + (withPlaces.size() - KEYS_NAMED) + " more" : "";
+            holders = withPlaces.stream()
+                    .sorted(Comparator.comparingInt(
+                            share -> -share.key().occupancy.places()))
+                    .limit(KEYS_NAMED)
+                    .map(share -> share.label + " (" + share.key().occupancy.describePlaces() + ")")
+                    .collect(Collectors.joining(", ", "", more));
         }
+        return holders;
     }
 
     private static void file(Set<Share> set, Share share, boolean belongs) {
@@ -152,19 +187,30 @@ final class SharedTotal {
 
     /** One key's part in this. */
     final class Share implements Sharing {
+        private final String label;
         private @Nullable Engine<?> key;
+        private Supplier<@Nullable String> whyNoAdapter = () -> null;
         private long serial;
         private boolean mayOpen;
-        private int lacks;
-        private long since;
         private long requestedAt = Clock.NEVER;
+        private boolean wasDenied;
+        private @Nullable Claim<Share> claim;
+
+        // As the line has counted them.
+        private int connects;
+        private Risk firstRisk = Risk.UNKNOWN;
+
+        private Share(String label) {
+            this.label = label;
+        }
 
         private Engine<?> key() {
             return Objects.requireNonNull(key);
         }
 
-        void join(Engine<?> engine) {
+        void join(Engine<?> engine, Supplier<@Nullable String> whyNoAdapter) {
             key = engine;
+            this.whyNoAdapter = whyNoAdapter;
             serial = ++shares;
         }
 
@@ -176,10 +222,11 @@ final class SharedTotal {
 
         /** The key is about to work out anew what it lacks. */
         void beforeReconcile() {
-            if (lacks > 0) {
-                lacking.remove(this);
-                lacks = 0;
+            if (claim != null) {
+                line.remove(claim);
+                claim = null;
             }
+            wasDenied = false;
         }
 
         void afterReconcile(long now) {
@@ -187,23 +234,67 @@ final class SharedTotal {
             if (occupancy.hasConnections() || occupancy.isOpeningOrProbing(Clock.NEVER)) {
                 requestedAt = Clock.NEVER;
             }
-            lacks = Math.min(lacks, Math.max(occupancy.unprovidedWaiters(), isOneRequested() ? 1 : 0));
-            if (lacks > 0) {
-                since = wantedSince();
-                lacking.add(this);
+            countConnects(occupancy.connects());
+            Claim<Share> wish = wasDenied ? wish(now) : null;
+            if (wish != null && wish.since() != Clock.NEVER) {
+                claim = wish;
+                line.add(wish);
             }
-            file(withConnections, this, occupancy.hasConnections());
-            file(toSearch, this, contended && occupancy.hasConnections());
+            file(withPlaces, this, !occupancy.holdsNoPlace());
+            file(toSearch, this, searchedFor != null && occupancy.hasConnections());
             file(closing, this, occupancy.isClosing(Clock.NEVER));
             balance(now);
         }
 
-        private long wantedSince() {
-            return Math.min(requestedAt, key().occupancy.unprovidedSince());
+        private void countConnects(int inFlight) {
+            tellLine(-1);
+            connects = inFlight;
+            firstRisk = key().health.hasFailedToConnect()
+                    ? Risk.HIGH
+                    : key().health.hasEverConnected() ? Risk.LOW : Risk.UNKNOWN;
+            tellLine(1);
         }
 
-        private int compareTo(Share other) {
-            return since != other.since ? Long.compare(since, other.since) : Long.compare(serial, other.serial);
+        private void tellLine(int sign) {
+            line.countConnects(firstRisk, sign * Math.min(1, connects));
+            line.countConnects(riskBesideAnother(), sign * Math.max(0, connects - 1));
+        }
+
+        private Risk riskBesideAnother() {
+            return firstRisk == Risk.LOW ? Risk.UNKNOWN : firstRisk;
+        }
+
+        /** A connection that only warms the key comes last. */
+        private Claim<Share> wish(long now) {
+            Occupancy<?> occupancy = key().occupancy;
+            long since = Math.min(connects == 0 ? requestedAt : Clock.NEVER, occupancy.arrivalOf(connects));
+            int held = since == Clock.NEVER ? NOBODY : occupancy.usefulConnections(now) + connects;
+            return new Claim<>(this, connects == 0 ? firstRisk : riskBesideAnother(), held, since, serial);
+        }
+
+        /** From when on the key can spare this idle connection. One with none waits a little for a better one. */
+        private long sparesIdleFrom(Slot<?> slot, Claim<Share> other) {
+            long connect = key().occupancy.costOfAMove();
+            long unused = slot.touchedAt() + CONNECTS_IN_A_TURN * connect;
+            return hasTwoMoreThan(other) ? 0 : other.held() == 0 ? Math.min(unused, other.since() + connect) : unused;
+        }
+
+        private boolean hasTwoMoreThan(Claim<Share> other) {
+            return key().occupancy.connections() >= other.held() + 2;
+        }
+
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public boolean mustYield(long openedAt, long waitingSince, long now) {
+            Claim<Share> other = next;
+            if (other == null || other.key() == this) {
+                return false;
+            }
+            boolean hadItsTurn =
+                    now - openedAt >= CONNECTS_IN_A_TURN * key().occupancy.costOfAMove();
+            boolean yields = hasTwoMoreThan(other) || (other.held() == 0 && other.since() < waitingSince && hadItsTurn);
+            next = yields ? null : other; // It is found anew when this key has reconciled.
+            return yields;
         }
 
         @Override
@@ -212,16 +303,18 @@ final class SharedTotal {
         }
 
         @Override
-        public int placesFor(int connections) {
+        public int placesFor(int connections, long now) {
             if (!mayOpen) {
                 return 0;
             }
-            since = wantedSince();
-            // One at a time while others lack a place, since this key's next waiter may have come after theirs.
-            int turn = lacking.isEmpty() ? connections : compareTo(lacking.first()) < 0 ? 1 : 0;
-            int allowed = Math.max(0, Math.min(turn, total.room()));
-            lacks = connections - allowed;
-            return allowed;
+            countConnects(key().occupancy.connects());
+            int given = 0;
+            while (given < Math.min(connections, total.room()) && line.wouldBeFirst(wish(now))) {
+                given++;
+                countConnects(connects + 1);
+            }
+            wasDenied = given < connections;
+            return given;
         }
 
         @Override
@@ -235,23 +328,29 @@ final class SharedTotal {
         }
 
         @Override
-        public boolean lacksPlace() {
-            return lacks > 0;
+        public @Nullable String whyNoAdapter() {
+            return whyNoAdapter.get();
+        }
+
+        @Override
+        public @Nullable String whyNoPlace(long now) {
+            if (claim == null) {
+                return null;
+            }
+            String cause = line.hasShareFor(claim.risk())
+                    ? "other keys hold all the places under maximumTotal"
+                    : "connects that have not been answered hold their whole share of maximumTotal";
+            return cause + ". Most are held by " + nameHolders(now);
+        }
+
+        @Override
+        public boolean wantsReturns() {
+            return searchedFor != null;
         }
 
         @Override
         public boolean isContended() {
-            return contended;
-        }
-
-        @Override
-        @SuppressWarnings("ReferenceEquality")
-        public boolean mustYield(long waitingSince) {
-            boolean yields = contended && next != null && next != this && next.since < waitingSince;
-            if (yields) {
-                next = null; // It is found anew when this key has reconciled.
-            }
-            return yields;
+            return searchedFor != null && key().occupancy.connections() >= yieldingFrom();
         }
     }
 }

@@ -34,6 +34,11 @@ final class Totals {
         return add(stats, emptyUnder(maximum - stats.maximum()));
     }
 
+    static PoolStats of(KeyCalls calls) {
+        return new PoolStats(
+                0, 0, 0, 0, 0, 0, 0, calls.stuck(), 0, 0, 0, 0, 0, 0, calls.writeOffs(), 0, LimitReason.POLICY);
+    }
+
     private static PoolStats emptyUnder(int maximum) {
         return new PoolStats(0, 0, 0, maximum, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, maximum, LimitReason.POLICY);
     }

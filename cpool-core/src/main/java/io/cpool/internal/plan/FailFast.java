@@ -4,14 +4,12 @@ import io.cpool.internal.adapter.Backoff;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.report.Health;
 import io.cpool.internal.report.Refusals;
-import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.PoolState;
 import io.cpool.internal.state.Sharing;
 
 /** Carries out {@code whenUnavailable: FAIL}. Needs the pool's lock. */
 public final class FailFast {
     private final PoolState state;
-    private final SlotTable<?> table;
     private final WaitQueue<?> queue;
     private final Health<?> health;
     private final Refusals refusals;
@@ -20,14 +18,12 @@ public final class FailFast {
 
     public FailFast(
             PoolState state,
-            SlotTable<?> table,
             WaitQueue<?> queue,
             Health<?> health,
             Refusals refusals,
             Backoff backoff,
             Sharing sharing) {
         this.state = state;
-        this.table = table;
         this.queue = queue;
         this.health = health;
         this.refusals = refusals;
@@ -37,7 +33,7 @@ public final class FailFast {
 
     /** Nobody waits, so the pool must go on trying by itself. Not after a refused login, though: servers lock accounts. */
     boolean wantsAttempt(long now) {
-        return isDown(now) && state.isRunning() && table.size() == 0 && !backoff.isPermanent();
+        return isDown(now) && state.isRunning() && !backoff.isPermanent();
     }
 
     void refuseIfDown(long now) {

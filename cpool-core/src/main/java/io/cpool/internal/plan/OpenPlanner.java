@@ -63,7 +63,7 @@ public final class OpenPlanner {
         if (wanted <= 0) {
             return notYetSlow == 0 && ceiling.room() == 0 ? Result.NO_ROOM : Result.WAITING;
         }
-        int count = sharing.placesFor(wanted);
+        int count = sharing.placesFor(wanted, now);
         if (count == 0) {
             return Result.WAITING;
         }

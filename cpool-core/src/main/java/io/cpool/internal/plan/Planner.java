@@ -16,7 +16,6 @@ public final class Planner<T> {
     private final ProbePlanner<T> probes;
     private final OpenPlanner opens;
     private final MinimumIdle minimumIdle;
-    private final OnePlace onePlace;
     private final FailFast failFast;
     private final Sharing sharing;
     private boolean oneRequested;
@@ -29,7 +28,6 @@ public final class Planner<T> {
             ProbePlanner<T> probes,
             OpenPlanner opens,
             MinimumIdle minimumIdle,
-            OnePlace onePlace,
             FailFast failFast,
             Sharing sharing) {
         this.table = table;
@@ -39,7 +37,6 @@ public final class Planner<T> {
         this.probes = probes;
         this.opens = opens;
         this.minimumIdle = minimumIdle;
-        this.onePlace = onePlace;
         this.failFast = failFast;
         this.sharing = sharing;
     }
@@ -54,7 +51,6 @@ public final class Planner<T> {
     }
 
     public void plan(long now, boolean anyIdle) {
-        onePlace.enforce(now);
         oneRequested |= failFast.wantsAttempt(now) || sharing.isOneRequested();
         probeAndOpen(now, anyIdle);
         failFast.refuseIfDown(now); // last, so that those who are refused have set an attempt going

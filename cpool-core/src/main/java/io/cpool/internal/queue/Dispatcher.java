@@ -2,7 +2,6 @@ package io.cpool.internal.queue;
 
 import io.cpool.RetireReason;
 import io.cpool.internal.adapter.Closer;
-import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.slot.Borrow;
 import io.cpool.internal.slot.Fitness;
 import io.cpool.internal.slot.Slot;
@@ -99,7 +98,9 @@ public final class Dispatcher<T> {
         }
         Waiter<T> first = queue.first();
         RetireReason reason = fitness.reasonToRetireIdle(slot, now, first != null);
-        if (reason == null && sharing.mustYield(first == null ? Clock.NEVER : first.since())) {
+        if (reason == null
+                && first != null
+                && sharing.mustYield(slot.times().createdAt(), queue.oldestArrival(), now)) {
             reason = RetireReason.EVICTED;
         }
         if (reason != null) {

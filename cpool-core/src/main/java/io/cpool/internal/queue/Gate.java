@@ -42,14 +42,19 @@ public final class Gate {
     public void update(boolean othersWantReturns) {
         Waiter<?> first = queue.first();
         boolean allUnderTheLock = state.isClosed() || ceiling.isOverLimit() || sharing.isContended();
-        long inOrderFrom = first == null ? Clock.NEVER : first.since() + overtaking.allowedIn(queue);
+        long inOrderFrom = first == null ? Clock.NEVER : queue.oldestArrival() + overtaking.allowedIn(queue);
         long time = allUnderTheLock ? Long.MIN_VALUE : inOrderFrom;
         if (mustQueueFrom != time) {
             mustQueueFrom = time;
         }
         // While nothing is idle, hearing of the next return spares each waiter that comes and goes a search.
         boolean full = nothingIdle && (ceiling.room() == 0 || ceiling.isReached());
-        reportReturns(allUnderTheLock || state.isSuspended() || first != null || othersWantReturns || full);
+        reportReturns(allUnderTheLock
+                || state.isSuspended()
+                || first != null
+                || othersWantReturns
+                || sharing.wantsReturns()
+                || full);
     }
 
     /** The first waiter, if newcomers may still overtake it. It must compete for a connection that comes back. */

@@ -32,6 +32,10 @@ public final class Starvation {
         starved = false;
     }
 
+    public long returnedAt() {
+        return returnedAt;
+    }
+
     public void end() {
         starved = false;
     }

@@ -12,6 +12,12 @@ public final class WaitQueue<T> {
     private @Nullable Waiter<T> last;
     private int size;
     private int hasty;
+    private int nested;
+
+    /** The first waiter that has not gone ahead of another, and how many have gone ahead of it. */
+    private @Nullable Waiter<T> oldest;
+
+    private int overtakers;
 
     public WaitQueue(PoolLock lock) {
         this.lock = lock;
@@ -29,19 +35,59 @@ public final class WaitQueue<T> {
         return size == 0;
     }
 
-    boolean hasHastyWaiter() {
+    public boolean hasHastyWaiter() {
         return hasty > 0;
     }
 
-    public void add(Waiter<T> waiter) {
-        if (last == null) {
-            first = waiter;
-        } else {
-            waiter.linkAfter(last);
+    /** How many waiters hold another connection. */
+    public int nested() {
+        return nested;
+    }
+
+    /** When the waiter came who has waited longest, or never if there is none. */
+    public long oldestArrival() {
+        return first == null ? Clock.NEVER : Math.min(first.since(), oldest == null ? Clock.NEVER : oldest.since());
+    }
+
+    public long shortestTimeout() {
+        long shortest = Clock.NEVER;
+        for (Waiter<T> waiter = first; waiter != null; waiter = waiter.next()) {
+            shortest = Math.min(shortest, waiter.deadline() - waiter.since());
         }
-        last = waiter;
-        size++;
-        hasty += waiter.isHasty() ? 1 : 0;
+        return shortest;
+    }
+
+    public void add(Waiter<T> waiter) {
+        link(waiter, last, null);
+        oldest = oldest == null ? waiter : oldest;
+    }
+
+    /**
+     * Puts a waiter who holds a connection ahead of those who hold none. Only so many may pass one waiter, or threads that
+     * keep a connection and borrow in a loop would starve the rest.
+     */
+    public void addNested(Waiter<T> waiter, int mostOvertakers) {
+        waiter.markNested();
+        if (oldest == null) {
+            link(waiter, last, null);
+        } else if (overtakers++ < mostOvertakers) {
+            link(waiter, oldest.previous(), oldest);
+        } else {
+            add(waiter);
+        }
+    }
+
+    private void link(Waiter<T> waiter, @Nullable Waiter<T> before, @Nullable Waiter<T> after) {
+        waiter.linkBetween(before, after);
+        first = before == null ? waiter : first;
+        last = after == null ? waiter : last;
+        count(waiter, 1);
+    }
+
+    private void count(Waiter<T> waiter, int change) {
+        size += change;
+        hasty += waiter.isHasty() ? change : 0;
+        nested += waiter.isNested() ? change : 0;
     }
 
     /** Does nothing if the waiter is not in the queue. */
@@ -52,9 +98,12 @@ public final class WaitQueue<T> {
         }
         first = waiter == first ? waiter.next() : first;
         last = waiter == last ? waiter.previous() : last;
+        if (waiter == oldest) {
+            oldest = waiter.next();
+            overtakers = 0;
+        }
         waiter.unlink();
-        size--;
-        hasty -= waiter.isHasty() ? 1 : 0;
+        count(waiter, -1);
     }
 
     void serve(Waiter<T> waiter, Borrow<T> borrow) {

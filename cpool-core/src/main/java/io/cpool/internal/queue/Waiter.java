@@ -33,6 +33,7 @@ public class Waiter<T> implements Runnable {
 
     // Guarded by the pool's lock.
     private boolean timedOut;
+    private boolean nested;
     private @Nullable Waiter<T> previous;
     private @Nullable Waiter<T> next;
 
@@ -63,6 +64,15 @@ public class Waiter<T> implements Runnable {
     /** Whether its deadline is too near for it to give way to newcomers for long. */
     final boolean isHasty() {
         return deadline - since < 100 * Clock.MILLISECOND;
+    }
+
+    /** Whether its thread holds another connection of the pool. Only an adaptive pool finds that out. */
+    final boolean isNested() {
+        return nested;
+    }
+
+    final void markNested() {
+        nested = true;
     }
 
     public final @Nullable Refusal refusal() {
@@ -117,9 +127,15 @@ public class Waiter<T> implements Runnable {
         return next;
     }
 
-    final void linkAfter(Waiter<T> last) {
-        previous = last;
-        last.next = this;
+    final void linkBetween(@Nullable Waiter<T> before, @Nullable Waiter<T> after) {
+        previous = before;
+        next = after;
+        if (before != null) {
+            before.next = this;
+        }
+        if (after != null) {
+            after.previous = this;
+        }
     }
 
     final void unlink() {

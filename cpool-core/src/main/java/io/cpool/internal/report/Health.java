@@ -68,13 +68,27 @@ public final class Health<T> {
         return backoff.failure() != null;
     }
 
+    public boolean hasEverConnected() {
+        return server.hasEverConnected();
+    }
+
     /** Whether connects fail or hang, and the pool has no connection that it has reason to trust. */
     public boolean isKnownDown(long now) {
+        long longAgo = now - server.slowCreateAfter();
         // The very first connect may simply be slow: there is nothing to compare it with.
-        boolean hangs =
-                server.hasEverConnected() && calls.anyStartedBy(CallKind.CREATE, now - server.slowCreateAfter());
+        boolean hangs = server.hasEverConnected() && calls.anyStartedBy(CallKind.CREATE, longAgo);
+        if (!hangs && !hasFailedToConnect()) {
+            return false;
+        }
         boolean probeMayAnswer = isProbing() && !calls.anyStartedBy(CallKind.PROBE, now - server.silentProbeAfter());
-        return (hasFailedToConnect() || hangs) && (table.size() == 0 || (server.isInDoubt() && !probeMayAnswer));
+        // Queries that hang alone may be long ones. Beside a connect that hangs, they show a frozen server.
+        boolean frozen = (hangs || server.lastCreateHung()) && table.countLentBefore(longAgo + 1) == table.size();
+        return table.size() == 0 || frozen || (server.isInDoubt() && !probeMayAnswer);
+    }
+
+    /** Whether a connect that began before this time is still within its limit. */
+    boolean isConnectingSinceBefore(long time) {
+        return calls.anyStartedBy(CallKind.CREATE, time - 1);
     }
 
     private boolean isProbing() {

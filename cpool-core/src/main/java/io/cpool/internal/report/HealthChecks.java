@@ -109,9 +109,9 @@ public final class HealthChecks {
         endAll(forAnswer, null);
     }
 
-    /** A check outlasts it if a connection may yet come back and answer. */
-    public void createFailed() {
-        if (wantAnswer() && health.hasNoProspect()) {
+    /** A check outlasts it if a connection may yet come back and answer, or an older connect may. */
+    public void createFailed(long startedAt) {
+        if (wantAnswer() && health.hasNoProspect() && !health.isConnectingSinceBefore(startedAt)) {
             endAll(forAnswer, refusals.cannotConnect());
         }
     }

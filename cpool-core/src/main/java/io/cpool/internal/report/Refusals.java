@@ -104,19 +104,24 @@ public final class Refusals {
         }
         // A busy pool opens and probes in passing too. Blame a call only if it took much of the wait.
         long longAgo = held.count() == 0 ? now : now - muchOfTheWait;
-        if (calls.anyStartedBy(CREATE, longAgo)) {
+        String noAdapter = sharing.whyNoAdapter();
+        String noPlace = sharing.whyNoPlace(now);
+        if (noAdapter != null) {
+            return refusal(Reason.UNAVAILABLE, noAdapter, null);
+        } else if (calls.anyStartedBy(CREATE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, NO_ANSWER, null);
         } else if (calls.anyStartedBy(PROBE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, "it is stuck probing, and the server has not answered", null);
-        } else if (table.size() == 0 && sharing.lacksPlace()) {
-            return refusal(Reason.EXHAUSTED, "it is busy: other keys hold all the places under maximumTotal", null);
+        } else if (table.size() == 0 && noPlace != null) {
+            return refusal(Reason.EXHAUSTED, "it is busy: " + noPlace, null);
         } else if (table.size() == 0 || calls.anyStartedBy(CLOSE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, "it is stuck in calls to the adapter that have not returned", null);
         }
         String nested = waiting != null && held.threads().contains(waiting)
                 ? ". The waiting thread already holds a connection of this pool: this is a nested borrow"
                 : "";
-        return refusal(Reason.EXHAUSTED, "it is busy" + held.longest() + nested, null);
+        String others = noPlace == null ? "" : ". It cannot open more: " + noPlace;
+        return refusal(Reason.EXHAUSTED, "it is busy" + held.longest() + nested + others, null);
     }
 
     Refusal starved() {

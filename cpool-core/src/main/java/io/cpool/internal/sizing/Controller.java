@@ -5,181 +5,293 @@ import io.cpool.internal.concurrent.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets the working limit from samples of a pool: the size that the {@link Search} has found, unless a {@link Lift} raises
- * it. It has no thread, lock or clock of its own.
+ * Sets the working limit from samples of a pool. The limit starts at the ceiling, comes down only where a trial shows that
+ * fewer connections get as much done, and goes back on any sign of harm. It has no thread, lock or clock of its own.
+ *
+ * <p>A round begins with a trial of half as many connections, and has one of twice as many in its middle. Each is compared
+ * with the time before it. No pool that is below its ceiling leaves out the second, or the others would gain at its cost.
  */
 final class Controller {
-    private static final long SHORTEST_STALL = 100 * Clock.MILLISECOND;
+    /** With no queue and fewer connections in use than this, the server has little to gain from a trial. */
+    static final int FEWEST_TO_CROWD = 10;
 
-    /** With returns further apart than this, the search alone would keep borrowers waiting for too long. */
-    private static final long SPARSE = 8 * Clock.MILLISECOND;
+    /** The factor of a trial where nobody waits so far. If it fails, borrows take so much longer for a moment. */
+    private static final double CAREFUL = 1.4;
+
+    /** Twice the connections are worth having if they get a tenth more done. */
+    private static final double WORTH = Math.log(1.1);
+
+    /** One trial shows that much if nothing holds the server back. A smaller gain has to show itself again. */
+    private static final double CONVINCING = Math.log(1.4);
+
+    /** The most ticks between trials that keep failing. Where borrowers queue anyway, a trial costs them less. */
+    private static final int SELDOM_WITH_A_QUEUE = 16;
+
+    private static final int SELDOM = 128;
+    private static final long SHORTEST_STALL = 100 * Clock.MILLISECOND;
+    private static final int RETURNS_IN_A_STALL = 32;
+    private static final long UNUSED_LIMIT_KEPT = 10 * Clock.SECOND;
 
     private final Pace pace = new Pace();
-    private final Usual usual = new Usual();
-    private final Search search;
-    private final Lift lift;
-    private int highest;
+    private int lowest = 1;
+    private int highest = Integer.MAX_VALUE;
+    private int size = Integer.MAX_VALUE;
+    private LimitReason reason = LimitReason.POLICY;
+
+    /** The size that is being tried, or 0. */
+    private int trial;
+
+    /** What the latest trials of more have gained beyond their worth, added up. */
+    private double forMore;
+
+    /** The size that the limit last gave way from, or 0. The cause may pass, so it is tried first. */
+    private int former;
+
+    /** The least number of ticks between trials of fewer. It doubles with each that fails. */
+    private int pause = 1;
+
+    private double knownHold;
 
     private @Nullable Sample previous;
-    private long movingAt;
-    private long heldBackSince;
-    private long unsettledAt;
+    private long tick;
+    private long trialEndsAt;
+    private long settledAt;
+    private long queuedAt;
+    private Tally thisStep = Tally.EMPTY;
 
-    Controller(int size) {
-        search = new Search(size, pace);
-        lift = new Lift(search, pace, usual);
-    }
+    /** The last step at the size that had enough to measure. */
+    private Tally atSize = Tally.EMPTY;
+
+    private Tally whileQueued = Tally.EMPTY;
+
+    /** More borrowers than this are a load that no trial has seen. */
+    private int mostBorrowers;
+
+    /** Borrowers have timed out at the ceiling too, and have been late ever since. Then only throughput counts. */
+    private boolean overloaded;
+
+    private long lateAt;
 
     void keepWithin(int lowest, int highest) {
+        int kept = size == this.highest ? highest : Math.max(lowest, Math.min(highest, size));
+        this.lowest = lowest;
         this.highest = highest;
-        search.keepWithin(lowest, highest);
-        lift.keepBelow(highest);
+        trial = 0;
+        former = 0;
+        moveTo(kept, LimitReason.POLICY);
     }
 
     /** The limit as users see it, without the trials. */
     int limit() {
-        return Math.max(lift.size(), search.size());
+        return size;
     }
 
     LimitReason reason() {
-        return lift.size() > search.size() ? lift.reason() : search.reason();
+        return reason;
     }
 
     /** How many connections may be lent now. */
     int allowed() {
-        return lift.isOn() ? limit() : search.trial();
+        return trial > 0 ? trial : size;
     }
 
     long round() {
-        return pace.round();
+        return pace.round() * Pace.TICK;
     }
 
     void observe(Sample sample) {
         long now = sample.now();
-        int allowed = allowed();
-        Sample before = previous;
+        Sample last = previous;
         previous = sample;
-        if (before == null || now - before.now() > Sample.INTERVAL + SHORTEST_STALL) {
-            // The pool was at rest, or this very process was paused.
-            movingAt = now;
-            heldBackSince = now;
-            unsettledAt = now;
-        } else {
-            measure(before, sample, allowed);
-            liftIfNeeded(sample, allowed);
+        if (now - queuedAt > UNUSED_LIMIT_KEPT && size < highest) {
+            giveWay(LimitReason.POLICY);
         }
-        lift.endIfDue(sample);
-        if (!lift.isOn()) {
-            int size = search.size();
-            search.advanceTo(sample.commonTime(), sample.keptLong(), !lift.isCautious(now));
-            if (search.size() < size) {
-                usual.serverIsFull();
-            }
+        queuedAt = sample.waiting() > 0 ? now : queuedAt;
+        // Not if the pool was at rest, or this very process was paused.
+        if (last != null && now - last.now() <= Sample.INTERVAL + SHORTEST_STALL) {
+            measure(last, sample);
         }
-        if (allowed() != allowed) {
-            unsettledAt = now;
+        if (expectedWait(sample) > sample.patience() / 4) {
+            late(now);
+        }
+        overloaded &= now - lateAt < round();
+        long before = tick;
+        tick = Math.floorDiv(sample.commonTime(), Pace.TICK);
+        if (trial > 0 && (tick >= trialEndsAt || tick < before)) {
+            judge(thisStep);
+        } else if (trial == 0 && tick != before && tick % (pace.round() / 2) == 0) {
+            endStep(sample, tick == before + 1);
         }
     }
 
-    private void measure(Sample before, Sample sample, int allowed) {
-        long now = sample.now();
+    private long expectedWait(Sample sample) {
+        return Math.max(sample.waited(), atSize.isEnough() ? (long) (sample.waiting() / atSize.rate()) : 0);
+    }
+
+    private void measure(Sample before, Sample sample) {
         Tally work = Tally.between(before, sample);
-        if (sample.filling() || sample.inUse() > allowed || sample.inUse() == 0 || before.inUse() == 0) {
-            unsettledAt = now;
-        } else {
-            pace.add(work, sample.commonTime());
-        }
-        if (work.returns() > 0 || !before.waitedFor() || !sample.waitedFor()) {
-            movingAt = now;
-        }
-        if (now - movingAt > usualSilence()) {
-            if (search.trial() < search.size()) {
-                lift.beCautious(now);
+        if (sample.filling()) {
+            settledAt = sample.now() + pace.hold();
+        } else if (before.now() >= settledAt) { // The borrows that end now began at this same size.
+            thisStep = thisStep.plus(work);
+            if (trial == 0 && before.working() > 0 && sample.working() > 0) {
+                pace.add(work);
             }
-            unsettledAt = now;
-            search.startAfresh();
-            usual.interrupt();
-            lift.restart(now);
-        } else if (sample.filling()) {
-            lift.restart(now);
-        } else if (before.now() > unsettledAt + pace.hold()) { // The borrows that end now began at this same size.
-            if (lift.isOn()) {
-                lift.add(work);
-            } else {
-                search.add(work);
-                usual.add(work, now);
+        }
+        if (work.queued() > 0 && allowed() < highest) {
+            watchForAStall(work);
+        }
+    }
+
+    /** A quarter of the usual returns means other work or a sick server, of which the trials have shown nothing. */
+    private void watchForAStall(Tally work) {
+        whileQueued = whileQueued.plus(work);
+        double expected = whileQueued.time() * atSize.rate();
+        if (whileQueued.time() >= Math.max(SHORTEST_STALL, 2 * atSize.hold()) && expected >= RETURNS_IN_A_STALL) {
+            boolean stalled = whileQueued.returns() < expected / 4;
+            whileQueued = Tally.EMPTY;
+            if (stalled && trial > 0) {
+                endTrial();
+            } else if (stalled) {
+                giveWay(LimitReason.STALLED);
             }
         }
     }
 
-    private long usualSilence() {
-        return Math.max(SHORTEST_STALL, 4 * pace.hold());
+    /** Is told, at each change of the queue, how many hold a connection or wait for one. */
+    void count(int borrowers) {
+        if (borrowers > mostBorrowers) {
+            giveWay(LimitReason.MORE_THROUGHPUT);
+        }
     }
 
-    private void liftIfNeeded(Sample sample, int allowed) {
-        long now = sample.now();
-        if (!sample.heldBack()) { // If the pool cannot use the limit that it has, a higher one would not help.
-            heldBackSince = now;
+    /** A borrower could run out of time. */
+    void late(long now) {
+        lateAt = now;
+        if (!overloaded) {
+            giveWay(LimitReason.DEADLINE);
+        }
+    }
+
+    void timedOut(long now) {
+        lateAt = now;
+        overloaded |= allowed() == highest;
+    }
+
+    /** Goes back to the ceiling. */
+    void giveWay(LimitReason why) {
+        endTrial();
+        if (size < highest) {
+            former = size;
+            overloaded = false;
+            moveTo(highest, why);
+        }
+    }
+
+    /** Also for a pool whose samples may stop coming. */
+    void endTrial() {
+        if (trial > 0) {
+            pause = trial < size ? Math.min(SELDOM, Math.max(2 * pause, pace.round())) : pause;
+            trial = 0;
+            unsettle();
+        }
+    }
+
+    private void moveTo(int newSize, LimitReason why) {
+        if (newSize != size) {
+            size = newSize;
+            reason = why;
+            forMore = 0;
+            pause = 1;
+            unsettle();
+        }
+    }
+
+    private void unsettle() {
+        settledAt = previous == null ? 0 : previous.now() + Math.max(1, pace.hold());
+        thisStep = Tally.EMPTY;
+        whileQueued = Tally.EMPTY;
+    }
+
+    private void endStep(Sample sample, boolean onTime) {
+        Tally done = thisStep;
+        thisStep = Tally.EMPTY;
+        int step = pace.step();
+        if (!onTime || !done.isEnough() || done.time() < step * Pace.TICK / 4 || !isBusy(done)) {
             return;
         }
-        long silence = now - movingAt;
-        long heldBack = now - heldBackSince;
-        // The last in the queue waits for so many borrows, one after another.
-        double turns = (double) sample.waiting() / allowed;
-        int demand = sample.inUse() + sample.waiting();
-        if (turns * Math.min(silence, heldBack) > sample.patience()) {
-            late(demand, demand, now); // A borrow takes at least that long, and there is no telling how much longer.
-        } else if (turns * pace.hold() > sample.patience() / 2.0) {
-            late(demand, Math.min(demand, 2 * allowed), now);
+        atSize = done;
+        if (Math.abs(Math.log(done.hold() / knownHold))
+                > Math.log(CAREFUL)) { // Other work, for which a trial may succeed.
+            pause = 1;
         }
-        boolean stalled = silence > Math.min(usualSilence(), Math.max(SHORTEST_STALL, sample.patience() / 8));
-        if (heldBack >= SHORTEST_STALL && stalled) {
-            heldBackSince = now;
-            raise(2 * allowed, LimitReason.STALLED, now);
-        } else if (heldBack > usual.hold() && isTimeToLeap(now)) {
-            raise(3 * search.size(), LimitReason.MORE_THROUGHPUT, now);
+        int every = Math.max(pace.round(), done.isMostlyQueued() ? Math.min(pause, SELDOM_WITH_A_QUEUE) : pause);
+        int other = tick % pace.round() != 0 ? Math.min(highest, 2 * size) : tick % every == 0 ? fewer(sample) : size;
+        if (other != size) {
+            trial = other;
+            trialEndsAt = tick + step;
+            knownHold = done.hold();
+            unsettle();
         }
     }
 
-    /** A leap is a lift to three times the size that nobody is late for yet. */
-    private boolean isTimeToLeap(long now) {
-        int size = search.size();
-        boolean free = !lift.isOn() && size <= allowed() && size < highest;
-        return free && usual.hold() > size * (double) SPARSE && usual.serverMayHaveRoom(now);
+    private boolean isBusy(Tally work) {
+        return work.isMostlyQueued() || (size == highest && work.meanWorking() >= FEWEST_TO_CROWD);
     }
 
-    /** A borrower is running out of time. This many connections would serve all who wait. */
-    void late(int demand, long now) {
-        late(demand, demand, now);
-    }
-
-    private void late(int demand, int enough, long now) {
-        if (demand > allowed() && (search.isClimbing() || !usual.liftIsFutile(demand <= highest, now))) {
-            raise(enough, LimitReason.DEADLINE, now);
+    /** At the ceiling, a trial is only for a load that holds still and has time to spare. Any other would pile up. */
+    private int fewer(Sample sample) {
+        boolean hurried = !overloaded && expectedWait(sample) > sample.patience() / 10;
+        if (size == highest && (hurried || !atSize.isSteady())) {
+            return size;
         }
-    }
-
-    void turnedAway(long now) {
-        if (search.size() == highest && allowed() == highest && now - movingAt < SHORTEST_STALL) {
-            usual.overloaded(now);
+        int keptLong = sample.keptLong();
+        double factor = atSize.isMostlyQueued() ? 2 : CAREFUL;
+        if (1 + chance(atSize, atSize) > factor) { // Among so few returns it could show nothing.
+            return size;
         }
-    }
-
-    private void raise(int size, LimitReason why, long now) {
-        // At the ceiling there is nothing to lift, and the search must be free to come down.
-        if (lift.isOn() || allowed() < highest || search.size() < highest) {
-            unsettledAt = allowed() < Math.min(highest, size) ? now : unsettledAt;
-            lift.raiseTo(Math.min(highest, size), why, now);
+        double working = Math.min(atSize.meanWorking(), sample.working());
+        int fewer = keptLong + (int) Math.min(Math.round(working) - 1.0, Math.ceil(working / factor));
+        if (former > 0) {
+            fewer = Math.min(fewer, former);
         }
+        former = 0;
+        if (size == highest) {
+            mostBorrowers = (int) (1.05 * atSize.crowd()) + 1;
+        }
+        return fewer > keptLong ? Math.min(size, Math.max(lowest, fewer)) : size;
     }
 
-    boolean isLifted() {
-        return lift.isOn();
+    private void judge(Tally tried) {
+        int other = trial;
+        endTrial();
+        if (!tried.isEnough() || (other < size && !tried.isMostlyQueued())) {
+            return;
+        }
+        // What the larger size gained, beyond what its added connections have to be worth.
+        double doublings = Math.abs(Math.log(tried.meanWorking() / atSize.meanWorking())) / Math.log(2);
+        double gain = Math.log(tried.rate() / atSize.rate()) * (other > size ? 1 : -1) - WORTH * doublings;
+        // After a narrow result, the best size lies between the two.
+        int between = (int) Math.ceil(Math.sqrt((double) Math.min(size, atSize.crowd()) * other));
+        if (other > size) {
+            forMore = Math.max(0, forMore + gain);
+            if (forMore <= CONVINCING) {
+                return;
+            }
+            int larger = gain > CONVINCING / 2 ? other : between;
+            moveTo(tried.isMostlyQueued() && other < highest ? larger : highest, LimitReason.MORE_THROUGHPUT);
+        } else if (gain < 0 && atSize.hold() > tried.hold() * (1 + chance(atSize, tried))) {
+            mostBorrowers = size == highest ? (int) (1.25 * mostBorrowers) : mostBorrowers;
+            moveTo(tried.rate() >= atSize.rate() ? other : between, LimitReason.LONGER_HOLDS);
+        } else {
+            return;
+        }
+        atSize = tried;
+        pace.restartWith(tried);
     }
 
-    /** Ends the trial, if samples may stop coming. Returns whether they may. */
-    boolean tryToRest(long now) {
-        search.interrupt();
-        return !lift.lingers(now);
+    /** By how much, as a share, the holds of two steps can differ by chance. */
+    private static double chance(Tally one, Tally other) {
+        return 2.5 * Math.sqrt(1.0 / one.returns() + 1.0 / other.returns());
     }
 }

@@ -2,60 +2,55 @@ package io.cpool.internal.sizing;
 
 import io.cpool.internal.concurrent.Clock;
 
-/** How long a borrow has lately taken, and so how long a size must be tried before it shows its effect. */
+/**
+ * When trials begin and how long they last. They follow the time of day, so all pools on a server make one at the same
+ * moment, and each sees what the server gains. Out of step, each would see what it can take from the others. All lengths
+ * are powers of two, so pools that differ in them still meet.
+ */
 final class Pace {
-    /** No round number, or a job that runs on the second or the minute would always meet the same steps. */
-    static final long SHORTEST_STEP = 275 * Clock.MILLISECOND;
+    /** No round number, or a job that runs on the second or the minute would always meet the trials. */
+    static final long TICK = 275 * Clock.MILLISECOND;
 
-    private static final long LONGEST_STEP = 64 * SHORTEST_STEP;
-    private static final int HOLDS_IN_A_STEP = 3;
+    private static final int SHORTEST_ROUND = 8;
+    private static final int LONGEST_STEP = 64;
+    private static final int HOLDS_IN_A_STEP = 2;
+    private static final int RETURNS_IN_A_TICK = 250;
 
     private Tally recent = Tally.EMPTY;
-    private Tally sinceChoice = Tally.EMPTY;
-    private long nextChoice;
     private long hold;
-    private long step = SHORTEST_STEP;
 
-    void add(Tally work, long commonTime) {
+    /** One tick has too few returns to tell an effect from chance. */
+    private boolean sparse;
+
+    void add(Tally work) {
         recent = recent.plus(work);
-        sinceChoice = sinceChoice.plus(work);
-        if (recent.time() >= SHORTEST_STEP && recent.isEnough()) {
-            hold = (long) recent.hold();
-            recent = Tally.EMPTY;
-            if (!Round.areWithin(3, (double) step, (double) stepFor(hold))) { // another load altogether
-                choose(hold, commonTime);
-            }
-        }
-        // Pools with like work must have the same step. So they choose at the same times, and forget what they had.
-        if (commonTime >= nextChoice && sinceChoice.isEnough()) {
-            choose((long) sinceChoice.hold(), commonTime);
+        if (recent.time() >= TICK && recent.isEnough()) {
+            restartWith(recent);
         }
     }
 
-    private void choose(long meanHold, long commonTime) {
-        step = stepFor(meanHold);
-        sinceChoice = Tally.EMPTY;
-        nextChoice = commonTime - Math.floorMod(commonTime, 2 * round()) + 2 * round();
+    void restartWith(Tally work) {
+        hold = (long) work.hold();
+        sparse = work.rate() * TICK < RETURNS_IN_A_TICK;
+        recent = Tally.EMPTY;
     }
 
-    private static long stepFor(long hold) {
-        long step = SHORTEST_STEP;
-        while (step < HOLDS_IN_A_STEP * hold && step < LONGEST_STEP) {
-            step *= 2;
-        }
-        return step;
-    }
-
-    /** It is 0 until it is known. */
+    /** How long a borrow has lately taken. It is 0 until it is known. */
     long hold() {
         return hold;
     }
 
-    long step() {
-        return step;
+    /** For how many ticks a size must be kept before it shows its effect. */
+    int step() {
+        int ticks = sparse ? 2 : 1;
+        while (ticks * TICK < HOLDS_IN_A_STEP * hold && ticks < LONGEST_STEP) {
+            ticks *= 2;
+        }
+        return ticks;
     }
 
-    long round() {
-        return Round.STEPS * step;
+    /** The ticks from one trial of fewer connections to the next. */
+    int round() {
+        return Math.max(SHORTEST_ROUND, 4 * step());
     }
 }

@@ -21,7 +21,7 @@ public final class Reserve<T> {
         this.gate = gate;
     }
 
-    /** The highest idle slots go first and come back last, so the same ones stay unused until the sweep closes them. */
+    /** The highest idle slots go first and come back last, so the same ones stay unused until they idle out. */
     void limitTo(int limit) {
         if (limit != ceiling.limit()) {
             ceiling.limitTo(limit);

@@ -6,30 +6,26 @@ package io.cpool.internal.sizing;
  * @param now the pool's own time
  * @param commonTime the time that pools on other machines have too
  * @param returns borrows that have ended so far
- * @param inUse connections that are at work for borrowers
- * @param keptLong those of them that have been borrowed for over a round, such as a listener's or a leaked one
- * @param patience how long a borrower can wait and still leave time for a connect
- * @param heldBack whether somebody waits although all that the limit allows are borrowed
- * @param filling whether connections are still being opened for the latest change of the limit
+ * @param working connections that are at work for borrowers, apart from those kept long
+ * @param keptLong those that have been borrowed for half a round, such as a listener's or a leaked one
+ * @param waited how long the oldest waiter has waited
+ * @param patience the shortest timeout of any waiter
+ * @param filling whether many connections are still being opened
  */
 record Sample(
         long now,
         long commonTime,
         long returns,
-        int inUse,
+        int working,
         int keptLong,
         int waiting,
+        long waited,
         long patience,
-        boolean heldBack,
         boolean filling) {
     static final long INTERVAL = 25_000_000;
 
-    boolean waitedFor() {
-        return waiting > 0;
-    }
-
-    /** The connections whose work the returns show. */
-    int working() {
-        return Math.max(0, inUse - keptLong);
+    /** Those who hold a connection or wait for one. */
+    int borrowers() {
+        return working + keptLong + waiting;
     }
 }

@@ -5,12 +5,9 @@ import static io.cpool.internal.adapter.CallKind.PROBE;
 
 import io.cpool.LimitReason;
 import io.cpool.internal.adapter.AdapterCalls;
-import io.cpool.internal.adapter.Backoff;
-import io.cpool.internal.adapter.ServerStatus;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.queue.WaitQueue;
-import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.slot.SlotTable;
 import io.cpool.internal.state.Ceiling;
 import io.cpool.internal.state.Limits;
@@ -19,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes samples of an adaptive pool for its {@link Controller}, and applies the answers. Needs the pool's lock. */
 public final class Sizer {
-    private static final int FIRST_SIZE = 10;
     private static final long REST = Clock.SECOND;
 
     private final Clock clock;
@@ -28,8 +24,6 @@ public final class Sizer {
     private final SlotTable<?> table;
     private final WaitQueue<?> queue;
     private final AdapterCalls calls;
-    private final ServerStatus server;
-    private final Backoff backoff;
     private final Reserve<?> reserve;
     private final Alarm alarm;
 
@@ -40,16 +34,8 @@ public final class Sizer {
 
     private long nextSample;
     private boolean resting;
-
-    /** Nothing happens in the pool, so the next sample can wait for whatever next takes the lock. */
-    private boolean unused;
-
-    private int allowed;
-    private long movedAt;
     private long returns;
-    private boolean flowing;
     private long activeAt;
-    private volatile long createTime;
 
     public Sizer(
             Clock clock,
@@ -58,8 +44,6 @@ public final class Sizer {
             SlotTable<?> table,
             WaitQueue<?> queue,
             AdapterCalls calls,
-            ServerStatus server,
-            Backoff backoff,
             Reserve<?> reserve,
             Alarm alarm) {
         this.clock = clock;
@@ -68,8 +52,6 @@ public final class Sizer {
         this.table = table;
         this.queue = queue;
         this.calls = calls;
-        this.server = server;
-        this.backoff = backoff;
         this.reserve = reserve;
         this.alarm = alarm;
         configure();
@@ -94,18 +76,18 @@ public final class Sizer {
         if (now >= nextSample || (resting && !queue.isEmpty())) {
             sample(controller, now);
         }
-        if (!unused) {
+        if (now - activeAt <= REST) { // Otherwise the next sample can wait for whatever next takes the lock.
             alarm.setFor(nextSample, now);
         }
-        if (controller.allowed() != allowed) {
-            allowed = controller.allowed();
-            movedAt = now;
+        if (queue.size() > state.limits().maxWaiters / 2) {
+            controller.giveWay(LimitReason.DEADLINE);
+        } else if (queue.hasHastyWaiter()) {
+            controller.late(now);
+        } else if (!queue.isEmpty()) {
+            controller.count(ceiling.inService() + queue.size());
         }
-        // A silent connection takes no place. If all is silent there is no limit, so the pool heals as a fixed one
-        // does.
-        int silent = calls.countOlder(PROBE, server.slowProbeAfter(), now, alarm);
-        boolean outage = silent > 0 && server.isInDoubt() && !flowing;
-        reserve.limitTo(outage ? ceiling.maximum() : Math.min(ceiling.maximum(), allowed + silent));
+        int forNested = queue.nested() > 0 ? table.countBorrowed() + queue.nested() : 0;
+        reserve.limitTo(Math.min(ceiling.maximum(), Math.max(controller.allowed(), forNested)));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -119,73 +101,49 @@ public final class Sizer {
             controller = null;
             return;
         } else if (controller == null) {
-            controller = new Controller(Math.max(FIRST_SIZE, table.size()));
+            controller = new Controller();
         }
         controller.keepWithin(Math.max(1, limits.minimumIdle), ceiling.maximum());
     }
 
     private void sample(Controller controller, long now) {
-        Waiter<?> first = queue.first();
-        boolean waitedFor = first != null;
-        // While borrowers wait, a connection that is passing from one to the next, or being replaced, is at work too.
-        int borrowed = table.countBorrowed();
-        int atWork = ceiling.inService() - calls.count(PROBE) + calls.count(CREATE);
-        int inUse = waitedFor && borrowed > 0 ? Math.max(borrowed, Math.min(allowed, atWork)) : borrowed;
-        boolean heldBack = waitedFor && borrowed >= allowed;
+        boolean waitedFor = !queue.isEmpty();
+        // While borrowers wait, a connection that is passing from one to the next is at work too.
+        int inUse = Math.max(table.countBorrowed(), waitedFor ? ceiling.inService() - calls.count(PROBE) : 0);
+        int keptLong = Math.min(inUse, table.countLentBefore(now - controller.round() / 2));
         long returnsNow = table.returnsSoFar();
-        flowing = returnsNow != returns;
+        activeAt = returnsNow != returns || waitedFor ? now : activeAt;
         returns = returnsNow;
-        activeAt = flowing || waitedFor ? now : activeAt;
         long commonTime = clock.commonTime();
-        boolean filling = calls.anyStartedBy(CREATE, movedAt + Sample.INTERVAL);
-        int keptLong = table.countLentBefore(now - controller.round());
-        createTime = server.createTime();
-        long patience = first == null ? Clock.NEVER : first.deadline() - first.since() - 2 * createTime;
-        controller.observe(
-                new Sample(now, commonTime, returns, inUse, keptLong, queue.size(), patience, heldBack, filling));
+        controller.observe(new Sample(
+                now,
+                commonTime,
+                returns,
+                inUse - keptLong,
+                keptLong,
+                queue.size(),
+                now - queue.oldestArrival(),
+                queue.shortestTimeout(),
+                calls.count(CREATE) > inUse / 10));
 
-        resting = !waitedFor && (inUse <= 1 || now - activeAt >= REST) && controller.tryToRest(now);
+        resting = !waitedFor && (inUse - keptLong < Controller.FEWEST_TO_CROWD || now - activeAt >= REST);
+        if (resting) {
+            controller.endTrial();
+        }
         nextSample = now + (resting ? REST : Sample.INTERVAL - Math.floorMod(commonTime, Sample.INTERVAL));
-        unused = resting && now - activeAt >= REST && !controller.isLifted();
     }
 
-    /** When a waiter should next report that it is {@linkplain #late late}, at the latest its deadline. Needs no lock. */
-    public long lateAt(Waiter<?> waiter, long now) {
-        long deadline = waiter.deadline();
-        if (!state.limits().adaptive) {
-            return deadline;
-        }
-        // Half-way, or earlier to leave time for a connect. That does nothing in an outage, so it is repeated.
-        long left = deadline - now;
-        long patience = Math.max(left / 2 - createTime, left / 4);
-        return Math.min(deadline, now + 1 + Math.max(patience, (now - waiter.since()) / 8));
-    }
-
-    /** Somebody in the queue cannot wait much longer. */
-    public void late(long now) {
+    /** A caller has given up by a timeout of its own, of which the pool knew nothing. */
+    public void giveWay() {
         if (controller != null) {
-            liftFor(controller, table.countBorrowed() + queue.size(), now);
+            controller.giveWay(LimitReason.DEADLINE);
         }
     }
 
-    /** A borrower is about to be refused. There is no telling how many more would come. */
-    public void queueIsFull(long now) {
-        if (controller != null) {
-            liftFor(controller, Integer.MAX_VALUE, now);
-        }
-    }
-
-    private void liftFor(Controller controller, int demand, long now) {
-        boolean cannotConnect = backoff.failure() != null || calls.anyStartedBy(CREATE, now - server.slowCreateAfter());
-        if (ceiling.isReached() || !cannotConnect) {
-            controller.late(demand, now);
-        }
-    }
-
-    /** A borrower was turned away, at its deadline or by a full queue. */
-    public void turnedAway(long now) {
+    /** A borrower has reached its deadline. */
+    public void timedOut(long now) {
         if (controller != null && ceiling.isReached()) {
-            controller.turnedAway(now);
+            controller.timedOut(now);
         }
     }
 }

@@ -158,6 +158,16 @@ public final class SlotTable<T> {
         return borrowed;
     }
 
+    /** Whether this thread, which must be the caller, has borrowed a connection that has not come back. */
+    public boolean isHeldBy(Thread thread) {
+        for (Slot<T> slot : slots) {
+            if (slot != null && slot.holder() == thread && Slot.isBorrowed(slot.word())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public long addedSoFar() {
         return added;
     }

@@ -1,5 +1,7 @@
 package io.cpool.internal.state;
 
+import org.jspecify.annotations.Nullable;
+
 /** What a pool needs to know when it is one key among others, under one total. Needs the pool's lock. */
 public interface Sharing {
     /** For a pool that stands alone. */
@@ -10,7 +12,7 @@ public interface Sharing {
     }
 
     /** Returns how many of these connections may be opened now. Room is made for the rest, if borrowers wait for them. */
-    default int placesFor(int connections) {
+    default int placesFor(int connections, long now) {
         return connections;
     }
 
@@ -21,18 +23,28 @@ public interface Sharing {
         return false;
     }
 
-    /** Whether borrowers of this key wait for a place under the total. */
-    default boolean lacksPlace() {
+    /** Says what keeps the key from its adapter, if anything does. */
+    default @Nullable String whyNoAdapter() {
+        return null;
+    }
+
+    /** Says which keys hold the places, if borrowers of this key wait for one. */
+    default @Nullable String whyNoPlace(long now) {
+        return null;
+    }
+
+    /** Whether some key waits for a connection to become idle. */
+    default boolean wantsReturns() {
         return false;
     }
 
-    /** Whether some key waits for the next connection that any key returns. */
+    /** Whether this key may have to give up the next connection that comes back. */
     default boolean isContended() {
         return false;
     }
 
-    /** Whether a free connection must be closed for another key, whose waiter came before this time. Ask once for each. */
-    default boolean mustYield(long waitingSince) {
+    /** Whether a free connection must be closed for another key, although a borrower waits for it. Ask once for each. */
+    default boolean mustYield(long openedAt, long waitingSince, long now) {
         return false;
     }
 }

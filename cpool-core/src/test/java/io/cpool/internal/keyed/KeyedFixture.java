@@ -64,7 +64,10 @@ class KeyedFixture {
     }
 
     void build(PoolPolicy.Builder policy, int total) {
-        var builder = builder(policy, total);
+        pool = onFakeTime(builder(policy, total)).build();
+    }
+
+    <T> KeyedConnectionPool.Builder<String, T> onFakeTime(KeyedConnectionPool.Builder<String, T> builder) {
         try {
             Method setTime = builder.getClass().getDeclaredMethod("time", Clock.class, PoolScheduler.class);
             setTime.setAccessible(true);
@@ -72,7 +75,7 @@ class KeyedFixture {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
-        pool = builder.build();
+        return builder;
     }
 
     private PoolLock lock() {
@@ -82,23 +85,18 @@ class KeyedFixture {
     /** Waits until nothing more will happen before time moves or the script changes. */
     void settle() {
         Set<KeyPool<Conn>> keys = field(pool, "engine.keys.all");
-        AdapterClosing closing = field(pool, "engine.closing");
+        KeyCalls keyCalls = field(pool, "engine.calls");
         Ceiling total = field(pool, "engine.keys.common.total");
         until(
                 "the pool is at rest",
                 () -> borrowers.stream().allMatch(Borrower::isAtRest)
                         && lock().read(() -> {
                             int inFlight = Parts.<Integer>field(total, "openingOrClosing");
-                            int lookups = 0;
                             for (KeyPool<Conn> key : keys) {
                                 inFlight += key.engine.stats.take().stuck();
                                 inFlight += (int) key.engine.snapshots.take().stream()
                                         .filter(each -> each.state().name().equals("PROBING"))
                                         .count();
-                                lookups += Parts.<AdapterLookup<?>>field(key, "lookup")
-                                                .isRunning()
-                                        ? 1
-                                        : 0;
                                 Waiter<?> first = Parts.<WaitQueue<?>>field(key.engine.occupancy, "queue")
                                         .first();
                                 if (first != null && first.isWokenToCompete()) {
@@ -109,8 +107,7 @@ class KeyedFixture {
                                     .filter(each -> !each.outcome.isDone())
                                     .count();
                             return inFlight <= servers.hungCalls()
-                                    && lookups <= servers.hungLookups()
-                                    && closing.isDone()
+                                    && keyCalls.unreturned() <= servers.hungLookups()
                                     && pool.stats().waiting() == waiting;
                         }));
     }
@@ -241,7 +238,12 @@ class KeyedFixture {
             assertThat(time.pending()).as("timers left").isZero();
             assertThat(Parts.<Ceiling>field(pool, "engine.keys.common.total").room())
                     .isEqualTo(pool.maximumTotal());
-            for (String keys : List.of("lacking", "withConnections", "closing", "toSearch")) {
+            assertThat(Parts.<Line<?>>field(pool, "engine.keys.common.sharedTotal.line")
+                            .isEmpty())
+                    .isTrue();
+            assertThat(Parts.<int[]>field(pool, "engine.keys.common.sharedTotal.line.connecting"))
+                    .containsOnly(0);
+            for (String keys : List.of("withPlaces", "closing", "toSearch")) {
                 assertThat(Parts.<Set<?>>field(pool, "engine.keys.common.sharedTotal." + keys))
                         .as(keys)
                         .isEmpty();

@@ -3,6 +3,7 @@ package io.cpool.internal.keyed;
 import static io.cpool.PoolException.Reason.CLOSED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static io.cpool.fixture.Threads.join;
+import static io.cpool.fixture.Threads.spawn;
 import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +20,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -284,7 +288,7 @@ class KeysTest extends KeyedFixture {
     }
 
     @Test
-    void aBorrowerWhoLeavesBeforeForKeyReturnsStillWarmsItsKey() {
+    void aSlowAdapterIsKeptForTheNextBorrowerAndNothingIsOpenedMeanwhile() {
         build(perKey(1).connectionTimeout(ms(100)), 1);
         fill("other");
         servers.hang("forKey a");
@@ -293,7 +297,10 @@ class KeysTest extends KeyedFixture {
         hasty.failure(UNAVAILABLE);
         servers.heal();
 
-        until("a connection is opened", () -> servers.openKeys().equals(List.of("a")));
+        advance(ms(1_000));
+        assertThat(servers.openKeys()).containsExactly("other");
+        borrow("a");
+        assertThat(servers.lookups).hasValue(2);
     }
 
     @Test
@@ -306,5 +313,94 @@ class KeysTest extends KeyedFixture {
         settle();
         assertThat(pool.stats("c").maximum()).isEqualTo(3);
         assertThat(servers.openKeys()).containsExactly("a", "c");
+    }
+
+    @Test
+    void nothingIsOpenedForCallsThatWereCancelled() {
+        build(perKey(1), 10);
+        List<String> keys = IntStream.range(0, 5_000).mapToObj(i -> "key " + i).toList();
+        servers.hang(keys.stream().map(key -> "forKey " + key).toArray(String[]::new));
+        keys.forEach(key -> pool.callAsync(key, connection -> true).cancel(false));
+        servers.heal();
+        until("they are forgotten", () -> pool.keyCount() == 0);
+        borrow("a");
+
+        assertThat(servers.attempts).hasValue(1);
+        assertThat(servers.lookups).as("those that had begun").hasValueLessThan(100);
+    }
+
+    @Test
+    void callsToForKeyThatHangHoldUpOthersOnlyUntilTheyAreGivenUpOn() {
+        build(perKey(1).connectionTimeout(ms(1_000)), 10);
+        List<String> keys = IntStream.range(0, 74).mapToObj(i -> "key " + i).toList();
+        servers.hang(keys.stream().map(key -> "forKey " + key).toArray(String[]::new));
+        keys.forEach(this::borrower);
+        Borrower blocked = borrower("a");
+        advance(ms(1_000));
+        assertThat(blocked.failure(UNAVAILABLE)).hasMessageContaining("behind 74 calls for other keys");
+
+        keys.forEach(pool::remove);
+        borrow("a");
+        assertThat(pool.stats()).extracting("stuck", "writeOffs").containsExactly(74, 74L);
+    }
+
+    @Test
+    void anAdapterThatHangsInItsCloseIsInterruptedAndHoldsUpNoOtherKey() throws Exception {
+        var closing = new CountDownLatch(1);
+        var interrupted = new CountDownLatch(1);
+        class Hanging implements ConnectionFactory<String>, AutoCloseable {
+            @Override
+            public String create() {
+                return "connection";
+            }
+
+            @Override
+            public boolean validate(String connection) {
+                return true;
+            }
+
+            @Override
+            public void close(String connection) {}
+
+            @Override
+            public void close() {
+                if (closing.getCount() > 0) {
+                    closing.countDown();
+                    assertThatThrownBy(new CountDownLatch(1)::await).isInstanceOf(InterruptedException.class);
+                    interrupted.countDown();
+                }
+            }
+        }
+        var builder = KeyedConnectionPool.builder((String key) -> new Hanging())
+                .policy(perKey(1).validationTimeout(Duration.ofMinutes(5)).build())
+                .maximumTotal(1);
+        try (var keyed = onFakeTime(builder).build()) {
+            keyed.run("a", connection -> {});
+            keyed.run("b", connection -> {});
+            closing.await();
+            keyed.remove("b"); // It would wait for longer than the test may take.
+            time.advance(Duration.ofMinutes(5), () -> {});
+            interrupted.await();
+
+            assertThat(keyed.stats().writeOffs()).isOne();
+        }
+    }
+
+    @Test
+    void aNewPolicyReachesNoAdapterThatHasBeenClosed() {
+        pool = builder(perKey(1), 2).build();
+        var done = new AtomicBoolean();
+        var steering = spawn(() -> {
+            while (!done.get()) {
+                pool.reconfigure(perKey(1).build());
+            }
+        });
+        for (int i = 0; i < 3_000; i++) {
+            pool.run("key " + i, connection -> {});
+        }
+        done.set(true);
+        join(steering);
+
+        assertThat(servers.violations).isEmpty();
     }
 }

@@ -4,6 +4,7 @@ import io.cpool.ConnectionFactory;
 import io.cpool.KeyedConnectionFactory;
 import io.cpool.PoolPolicy;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -80,7 +81,7 @@ final class Servers implements KeyedConnectionFactory<String, Servers.Conn> {
             }
         }
         if (failing.contains(step)) {
-            throw new IOException(step + " failed");
+            throw new ConnectException(step + " failed");
         }
     }
 
@@ -143,6 +144,7 @@ final class Servers implements KeyedConnectionFactory<String, Servers.Conn> {
 
         @Override
         public void configure(PoolPolicy policy) {
+            check(!closed.get(), "configured after its close");
             if (failing.contains("configure " + key)) {
                 throw new IllegalArgumentException("no");
             }

@@ -5,9 +5,6 @@ import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static io.cpool.fixture.Threads.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cpool.LimitReason;
-import io.cpool.PoolStats;
-import io.cpool.Sizing;
 import io.cpool.WhenUnavailable;
 import java.time.Duration;
 import java.util.Collections;
@@ -47,22 +44,6 @@ class SharedTotalTest extends KeyedFixture {
     }
 
     @Test
-    void eachKeyHasAWorkingLimitAndItsReserveMakesRoomForOthers() {
-        build(perKey(20).sizing(Sizing.ADAPTIVE), 11);
-        List<Borrower> held = Stream.generate(() -> borrow("a")).limit(10).toList();
-        Borrower extra = borrower("a");
-        advance(ms(200));
-        assertThat(pool.stats("a").limitReason()).isEqualTo(LimitReason.STALLED);
-        extra.release();
-        advance(ms(1_000));
-
-        assertThat(borrower("a").waits()).isTrue();
-        assertThat(pool.stats("a")).extracting("limit", "idle").containsExactly(10, 1);
-        borrow("b");
-        assertThat(held).allMatch(Borrower::holds);
-    }
-
-    @Test
     void aPlaceIsNotFreeUntilItsCloseHasEnded() {
         build(perKey(1), 1);
         fill("a");
@@ -77,20 +58,32 @@ class SharedTotalTest extends KeyedFixture {
     }
 
     @Test
-    void withNoneIdleTheNextReturnGoesToTheLongestWaiterOfAnyKey() {
+    void withNoneIdleAKeyThatHasNoneGetsTheNextReturn() {
         build(perKey(2), 2);
         Borrower first = borrow("hot");
         Borrower second = borrow("hot");
-        List<Borrower> queue = Stream.of("hot", "cold", "hot", "colder", "hot")
-                .map(this::borrower)
-                .toList();
+        List<Borrower> queue =
+                Stream.of("hot", "cold", "colder").map(this::borrower).toList();
 
         first.release();
-        for (int i = 0; i < queue.size(); i++) {
-            assertThat(queue.stream().filter(Borrower::holds)).containsExactly(queue.get(i));
-            queue.get(i).release();
+        for (int next : new int[] {1, 2, 0}) {
+            assertThat(queue.stream().filter(Borrower::holds)).containsExactly(queue.get(next));
+            queue.get(next).release();
         }
         assertThat(second.holds()).isTrue();
+    }
+
+    @Test
+    void keysWithEqualSharesKeepThemWhoeverHasWaitedLonger() {
+        build(perKey(2), 2);
+        borrow("a");
+        Borrower holder = borrow("b");
+        Borrower earlier = borrower("a");
+        Borrower later = borrower("b");
+        holder.release();
+
+        assertThat(later.holds()).isTrue();
+        assertThat(earlier.waits()).isTrue();
     }
 
     @Test
@@ -154,27 +147,14 @@ class SharedTotalTest extends KeyedFixture {
     }
 
     @Test
-    void aKeyThatFallsSilentSoonHoldsOnePlace() {
-        build(perKey(6), 6);
-        fill("a", "a", "a");
-        advance(ms(1000));
-        servers.hang("create a", "validate a");
-        Collections.nCopies(6, "a").forEach(this::borrower);
-        advance(ms(1500));
-
-        PoolStats stats = pool.stats("a");
-        assertThat(stats.total() + stats.opening() + stats.closing()).isOne();
-        fill("b", "b", "b", "b", "b");
-    }
-
-    @Test
-    void aWaveOfConnectsThatHangsIsCutToOne() {
+    void aWaveOfConnectsThatHangsKeepsItsPlacesUntilItsLimit() {
         build(perKey(5), 5);
         borrow("a");
         servers.hang("create a");
         Collections.nCopies(4, "a").forEach(this::borrower);
-        assertThat(pool.stats("a").opening()).isEqualTo(4);
-        advance(ms(1300));
+        advance(ms(9_900));
+        assertThat(pool.stats("a")).extracting("opening", "writeOffs").containsExactly(4, 0L);
+        advance(ms(1_000));
 
         assertThat(pool.stats("a").opening()).isOne();
     }
@@ -182,7 +162,7 @@ class SharedTotalTest extends KeyedFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aCloseThatHangsCostsNoDeadline(boolean anotherIsIdle) {
-        build(perKey(1).connectionTimeout(ms(1500)), 2);
+        build(perKey(1), 2);
         fill("silent");
         Borrower other = borrow("other");
         if (anotherIsIdle) {
@@ -190,7 +170,7 @@ class SharedTotalTest extends KeyedFixture {
         }
         servers.hang("close silent");
         Borrower waiter = borrower("c");
-        advance(ms(anotherIsIdle ? 250 : 1000));
+        advance(ms(anotherIsIdle ? 250 : 5000));
 
         assertThat(waiter.holds()).isTrue();
         assertThat(pool.stats().writeOffs()).isEqualTo(anotherIsIdle ? 0 : 1);
@@ -252,8 +232,8 @@ class SharedTotalTest extends KeyedFixture {
         build(perKey(4), 4);
         borrow("slow");
         servers.hang("create slow");
-        Stream.of("slow", "slow", "slow").forEach(this::borrower);
-        advance(ms(1300));
+        Stream.of("slow", "slow", "slow").map(this::borrower).toList().forEach(Borrower::interrupt);
+        advance(ms(10_100));
         borrow("a");
         borrow("b");
         servers.heal();

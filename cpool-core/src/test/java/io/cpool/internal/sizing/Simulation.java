@@ -35,37 +35,29 @@ final class Simulation {
 
     /** One pool and its clients, each of which asks again as soon as it is done. */
     final class Instance {
-        final Controller controller = new Controller(10);
+        final Controller controller = new Controller();
         int clients;
 
         /** If this is not 0, clients come at this rate a second, and leave when they are done. */
         double arrivals;
 
-        /** Each client needs a second connection, so nothing moves unless there are more than clients. */
-        boolean nested;
-
-        /** If this is not 0, it is the borrowers' timeout, and they report that they are late at half of it. */
-        int timeoutMillis;
-
-        /** Otherwise the controller is told this timeout, and nobody reports. */
-        int patienceMillis = 15_000;
+        int timeoutMillis = 15_000;
 
         long clockError = random.nextLong(-15, 16) * MILLISECOND;
         int inUse;
         int open;
         long returns;
-        long stalledMillis;
         long waitedMillis;
-        int highestLimit;
         private long connectedAt;
+        private long waited;
         private double luck;
 
         private void takeConnections() {
             clients += count(arrivals / 1_000);
-            if (arrivals > 0 && timeoutMillis > 0) { // The rest have timed out.
+            if (arrivals > 0) { // The rest have timed out.
                 clients = Math.min(clients, inUse + (int) (arrivals * timeoutMillis / 1_000));
             }
-            int wanted = Math.min(controller.allowed(), nested ? 2 * clients : clients);
+            int wanted = Math.min(controller.allowed(), clients);
             if (open >= wanted) {
                 connectedAt = 0;
             } else if (connectedAt == 0) {
@@ -77,35 +69,29 @@ final class Simulation {
             inUse = Math.max(inUse, Math.min(open, wanted));
         }
 
-        private int inFlight() {
-            return nested ? Math.max(0, inUse - clients) : inUse;
-        }
-
         private void work(double perConnection) {
             luck = wandered(luck, unevenness);
-            int done = count(inFlight() * perConnection * Math.exp(luck) / 1_000);
+            int done = count(inUse * perConnection * Math.exp(luck) / 1_000);
             done = arrivals > 0 ? Math.min(done, clients) : done;
             returns += done;
-            stalledMillis += inFlight() == 0 ? 1 : 0;
             clients -= arrivals > 0 ? done : 0;
             inUse = Math.max(0, inUse - done);
             takeConnections();
-            int waiting = Math.max(0, (nested ? 2 * clients : clients) - inUse);
-            boolean waitedFor = waiting > 0;
-            long patience = (timeoutMillis > 0 ? timeoutMillis : patienceMillis) * MILLISECOND;
-            waitedMillis += waitedFor ? 1 : 0;
-            double waitMillis = (clients - inUse) / (inUse * perConnection) * 1_000;
-            if (timeoutMillis > 0 && waitMillis >= timeoutMillis / 2.0) {
-                controller.late(clients, now);
-                if (waitMillis >= timeoutMillis && inUse >= controller.allowed()) {
-                    controller.turnedAway(now);
-                }
+            int waiting = Math.max(0, clients - inUse);
+            waitedMillis += waiting > 0 ? 1 : 0;
+            long timeout = timeoutMillis * MILLISECOND;
+            waited = waiting == 0
+                    ? 0
+                    : perConnection == 0 ? waited + MILLISECOND : (long) (waiting / (inUse * perConnection) * SECOND);
+            if (waited >= timeout && inUse >= controller.allowed()) {
+                controller.timedOut(now);
+            }
+            if (waiting > 0) {
+                controller.count(clients);
             }
             if ((now + clockError) % Sample.INTERVAL == 0) {
-                boolean heldBack = waitedFor && inUse >= controller.allowed();
                 controller.observe(new Sample(
-                        now, now + clockError, returns, inUse, 0, waiting, patience, heldBack, connectedAt != 0));
-                highestLimit = Math.max(highestLimit, controller.limit());
+                        now, now + clockError, returns, inUse, 0, waiting, waited, timeout, connectedAt != 0));
             }
         }
 
@@ -122,10 +108,6 @@ final class Simulation {
         return instance;
     }
 
-    long now() {
-        return now;
-    }
-
     /** Returns what all instances together got done in a second. */
     double run(double seconds) {
         long before = returns();
@@ -134,7 +116,7 @@ final class Simulation {
             wander = wandered(wander, noise);
             int inFlight = 0;
             for (Instance instance : instances) {
-                inFlight += instance.inFlight();
+                inFlight += instance.inUse;
             }
             double perConnection = paused || inFlight == 0 ? 0 : load.rate(inFlight) * Math.exp(wander) / inFlight;
             instances.forEach(instance -> instance.work(perConnection));
@@ -148,11 +130,6 @@ final class Simulation {
                 .mapToInt(instance -> Math.min(CEILING, instance.clients))
                 .sum();
         return run(seconds) / load.best(most);
-    }
-
-    /** Time passes with no sample, as when the pool is unused or its process is frozen. */
-    void skip(long seconds) {
-        now += seconds * SECOND;
     }
 
     private long returns() {

@@ -1,12 +1,16 @@
 package io.cpool.boot.actuate;
 
 import io.cpool.ConnectionPool;
+import io.cpool.PoolStats;
 import io.cpool.boot.registry.ManagedPool;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * The checks behind all of cpool's indicators. Actuator asks indicators one after another, so a silent server would
  * cost the time limit once for {@code cpool} and again for each part of {@code db}. Hence a running check is shared,
  * and a failure stands for as long again as it took to find. A success is never used twice.
+ *
+ * <p>A connect that is still within its own limit decides nothing. The pool then keeps its last status until it ends.
  */
 public final class HealthChecks {
     static final Duration TIMEOUT = Duration.ofMillis(1500);
@@ -26,6 +32,10 @@ public final class HealthChecks {
 
     private final Supplier<List<ManagedPool>> pools;
     private final Map<ConnectionPool<?>, CompletableFuture<Result>> checks = new HashMap<>();
+
+    // Guarded by this.
+    private final Map<ConnectionPool<?>, @Nullable String> lastFailures = new WeakHashMap<>();
+    private final Set<ConnectionPool<?>> connecting = new HashSet<>();
 
     private record Result(@Nullable String failure, long expiresAt) {}
 
@@ -73,19 +83,42 @@ public final class HealthChecks {
         checks.values()
                 .removeIf(check ->
                         check.isDone() && System.nanoTime() - check.join().expiresAt() >= 0);
-        return checks.computeIfAbsent(pool, HealthChecks::begin);
+        return checks.computeIfAbsent(pool, this::begin);
     }
 
-    private static CompletableFuture<Result> begin(ConnectionPool<?> pool) {
+    private CompletableFuture<Result> begin(ConnectionPool<?> pool) {
         long start = System.nanoTime();
         return pool.check(TIMEOUT).handle((answered, e) -> {
-            if (e == null) {
-                return new Result(null, start);
-            }
-            // The pool's own message has the cause with credentials masked; the driver's might not.
-            Throwable failure = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
             long now = System.nanoTime();
-            return new Result(String.valueOf(failure.getMessage()), now + (now - start));
+            boolean undecided = e != null && now - start >= TIMEOUT.toNanos() && isOnlyConnecting(pool.stats());
+            String failure = undecided ? awaitConnect(pool) : remember(pool, e);
+            return new Result(failure, e == null ? start : now + (now - start));
         });
+    }
+
+    /** An idle connection would be one whose probe has no answer. */
+    private static boolean isOnlyConnecting(PoolStats stats) {
+        return stats.opening() > 0 && stats.idle() == 0;
+    }
+
+    /** Goes on checking in the background, and returns the last failure meanwhile. */
+    private synchronized @Nullable String awaitConnect(ConnectionPool<?> pool) {
+        if (connecting.add(pool)) {
+            var unused = pool.check(pool.policy().createTimeout()).whenComplete((answered, e) -> {
+                synchronized (this) {
+                    connecting.remove(pool);
+                    remember(pool, e);
+                }
+            });
+        }
+        return lastFailures.get(pool);
+    }
+
+    private synchronized @Nullable String remember(ConnectionPool<?> pool, @Nullable Throwable e) {
+        // The pool's own message has the cause with credentials masked; the driver's might not.
+        Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+        String failure = cause == null ? null : String.valueOf(cause.getMessage());
+        lastFailures.put(pool, failure);
+        return failure;
     }
 }

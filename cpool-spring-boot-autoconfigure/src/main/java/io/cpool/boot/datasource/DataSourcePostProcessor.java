@@ -5,6 +5,7 @@ import io.cpool.boot.properties.CpoolConfigurationException;
 import io.cpool.boot.properties.Names;
 import io.cpool.boot.properties.PropertyIndex;
 import io.cpool.boot.registry.ManagedPool;
+import io.cpool.boot.registry.PoolRegistry;
 import io.cpool.boot.registry.PoolSource;
 import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.PooledDataSource;
@@ -96,11 +97,13 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
         }
         // The pools are built only now, so that other post-processors could still call the DataSources' setters.
         List<ManagedPool> pools = new ArrayList<>();
+        boolean required = PoolRegistry.bootWouldCheck("db", beans);
         byBean.forEach((bean, found) -> {
             ConnectionPool<Connection> primary = poolOf(found.source());
             ReplicaPools replicas = found.replicas();
             if (replicas == null) {
-                pools.add(new ManagedPool(found.name(), bean, primary, timeout -> drain(found.source(), timeout)));
+                pools.add(new ManagedPool(found.name(), bean, primary, timeout -> drain(found.source(), timeout))
+                        .withHealthRequired(required));
                 return;
             }
             // A bean has one drain, whichever of its pools gives it. So each drains them all, by the primary's timeout.
@@ -110,7 +113,7 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
                 replicas.drain(found.source().getDrainTimeout());
                 drain(found.source(), timeout);
             };
-            pools.add(new ManagedPool(found.name(), bean, primary, drainAll));
+            pools.add(new ManagedPool(found.name(), bean, primary, drainAll).withHealthRequired(required));
             for (Replica replica : replicas.all()) {
                 ConnectionPool<Connection> pool = replica.source().pool();
                 pools.add(new ManagedPool(pool.name(), bean, pool, drainAll).withHealthRequired(false));

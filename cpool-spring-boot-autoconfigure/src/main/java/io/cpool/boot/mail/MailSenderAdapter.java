@@ -39,6 +39,11 @@ final class MailSenderAdapter implements ConnectionFactory<Transport> {
     }
 
     @Override
+    public boolean reportsBreakage() {
+        return any.reportsBreakage();
+    }
+
+    @Override
     public void reset(Transport transport) throws MessagingException {
         any.reset(transport);
     }
@@ -56,6 +61,11 @@ final class MailSenderAdapter implements ConnectionFactory<Transport> {
     @Override
     public boolean isPermanent(Throwable createFailure) {
         return any.isPermanent(createFailure);
+    }
+
+    @Override
+    public boolean isOutage(Throwable createFailure) {
+        return any.isOutage(createFailure);
     }
 
     @Override

@@ -15,8 +15,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.Environment;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The application's pools: every pool bean, what each {@link PoolSource} adds, and those registered at run time. */
@@ -157,12 +159,23 @@ public final class PoolRegistry implements DisposableBean {
                 PoolHandle pool = handleOf(beans.getBean(bean));
                 // A mock has no name, and nothing to report.
                 if (pool != null && pool.name() != null) {
-                    found.add(new ManagedPool(nameOf(pool, bean), bean, pool));
+                    boolean mail = bean.equals("mailPool") && isOn(beans, "cpool.mail.enabled", false);
+                    found.add(new ManagedPool(nameOf(pool, bean), bean, pool)
+                            .withHealthRequired(!mail || bootWouldCheck("mail", beans)));
                 }
             }
         }
         beans.getBeanProvider(PoolSource.class).forEach(source -> found.addAll(source.pools()));
         return byName(found.stream().map(this::configured).toList());
+    }
+
+    /** An application that has switched off one of Boot's indicators must not go DOWN for that server through the pool. */
+    public static boolean bootWouldCheck(String indicator, BeanFactory beans) {
+        return isOn(beans, "management.health." + indicator + ".enabled", true);
+    }
+
+    private static boolean isOn(BeanFactory beans, String property, boolean byDefault) {
+        return beans.getBean(Environment.class).getProperty(property, Boolean.class, byDefault);
     }
 
     private static @Nullable PoolHandle handleOf(Object bean) {

@@ -84,12 +84,13 @@ class ActuatorTest {
 
     @Test
     void hangingPoolsShareOneTimeLimit() {
-        adapter.gate = new CountDownLatch(1);
         var runner = RUNNER;
         for (int i = 0; i < 8; i++) {
             runner = runner.withBean("wire" + i, WireAdapter.class, () -> adapter);
         }
         runner.run(context -> {
+            assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+            adapter.gate = new CountDownLatch(1);
             long start = System.nanoTime();
             Health health = health(context);
             Duration took = Duration.ofNanos(System.nanoTime() - start);
@@ -105,8 +106,9 @@ class ActuatorTest {
 
     @Test
     void aFailureAtTheTimeLimitIsSharedOnlyForAWhile() {
-        adapter.gate = new CountDownLatch(1);
         withAdapter("wire", adapter).run(context -> {
+            pool(context, "wire").borrow().close();
+            adapter.gate = new CountDownLatch(1);
             assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
             adapter.gate.countDown();
 
@@ -115,6 +117,34 @@ class ActuatorTest {
             await().atMost(HealthChecks.TIMEOUT.multipliedBy(4))
                     .until(() -> health(context).getStatus().equals(Status.UP));
         });
+    }
+
+    @Test
+    void aConnectWithinItsLimitIsNoFailure() {
+        withAdapter("wire", adapter).run(context -> {
+            for (int idleSpell = 0; idleSpell < 2; idleSpell++) {
+                adapter.gate = new CountDownLatch(1);
+                await().until(() -> health(context).getStatus().equals(Status.DOWN)
+                        || pool(context, "wire").stats().opening() > 0);
+                assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+                adapter.gate.countDown();
+                await().until(() -> pool(context, "wire").stats().opening() == 0);
+                pool(context, "wire").rotate();
+            }
+        });
+    }
+
+    @Test
+    void oneThatPassesItIs() {
+        adapter.gate = new CountDownLatch(1);
+        withAdapter("wire", adapter)
+                .withPropertyValues("cpool.create-timeout=2s")
+                .run(context -> {
+                    assertThat(health(context).getStatus()).isEqualTo(Status.UP);
+                    await().until(() -> health(context).toString().contains("create had not finished"));
+                    assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+                    adapter.gate.countDown();
+                });
     }
 
     @Test

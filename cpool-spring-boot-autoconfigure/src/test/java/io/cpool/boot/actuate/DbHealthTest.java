@@ -5,6 +5,7 @@ import static io.cpool.boot.testing.JdbcFixtures.h2;
 import static io.cpool.boot.testing.JdbcFixtures.health;
 import static io.cpool.boot.testing.JdbcFixtures.mainPool;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.cpool.KeyedConnectionFactory;
 import io.cpool.KeyedConnectionPool;
@@ -19,6 +20,7 @@ import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
@@ -81,12 +83,33 @@ class DbHealthTest {
                         assertThat(health.values())
                                 .hasSize(withCpool ? 4 : 3)
                                 .extracting(Health::getStatus)
-                                .containsOnly(Status.DOWN);
-                        assertThat(health.get("db/dataSource").getDetails()).containsKey("error");
+                                .as("their connects are still within their limit")
+                                .containsOnly(Status.UP);
                         // One after another, they would take one limit each.
                         assertThat(took).isLessThan(HealthChecks.TIMEOUT.multipliedBy(3));
+                        await().untilAsserted(() -> assertThat(health(context).values())
+                                .extracting(Health::getStatus)
+                                .containsOnly(Status.DOWN));
+                        assertThat(health(context).get("db/dataSource").getDetails())
+                                .containsKey("error");
                     });
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "management.health.db.enabled=true, DOWN",
+        "cpool.pools.data-source.health-required=true, DOWN",
+        "other=1, UP"
+    })
+    void aDatabaseThatTheApplicationLeftOutOfHealthStaysOut(String property, String status) {
+        ON_CPOOL.withPropertyValues("management.health.db.enabled=false", property)
+                .run(context -> {
+                    mainPool(context).close();
+
+                    assertThat(health(context).get("cpool").getStatus().getCode())
+                            .isEqualTo(status);
+                });
     }
 
     @Test

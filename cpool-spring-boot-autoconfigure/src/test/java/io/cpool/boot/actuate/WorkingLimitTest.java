@@ -10,13 +10,17 @@ import static org.awaitility.Awaitility.await;
 
 import io.cpool.LimitReason;
 import io.cpool.PoolPolicy;
+import io.cpool.Sizing;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -62,19 +66,36 @@ class WorkingLimitTest {
     }
 
     @Test
-    void aStallShowsAsAHigherLimitWithItsReason() {
-        UP_TO_16.withPropertyValues("cpool.sizing=adaptive").run(context -> {
-            context.getBean(MeterBinder.class).bindTo(meters);
-            assertShown(context, 10, LimitReason.POLICY);
+    void aServerUnderStrainShowsAsALowerLimitWithItsReason() {
+        UP_TO_16.withPropertyValues("cpool.sizing=adaptive", "cpool.minimum-idle=8")
+                .run(context -> {
+                    context.getBean(MeterBinder.class).bindTo(meters);
+                    assertShown(context, 16, LimitReason.POLICY);
 
-            // One more than the ceiling, so that the stall lasts.
-            var borrows = Stream.generate(pool(context, "wire")::borrowAsync)
-                    .limit(17)
-                    .toList();
-
-            await().untilAsserted(() -> assertShown(context, 16, LimitReason.STALLED));
-            borrows.forEach(borrow -> borrow.join().close());
-        });
+                    var done = new AtomicBoolean();
+                    var pool = pool(context, "wire");
+                    var inFlight = new AtomicInteger();
+                    for (int i = 0; i < 32; i++) {
+                        new Thread(() -> {
+                                    while (!done.get()) {
+                                        pool.run(
+                                                wire -> { // Each query slows all the others.
+                                                    long others = inFlight.incrementAndGet();
+                                                    LockSupport.parkNanos(50_000 * others * others);
+                                                    inFlight.decrementAndGet();
+                                                });
+                                    }
+                                })
+                                .start();
+                    }
+                    try {
+                        await().atMost(Duration.ofMinutes(1))
+                                .untilAsserted(() -> assertShown(context, 8, LimitReason.LONGER_HOLDS));
+                    } finally {
+                        done.set(true);
+                    }
+                    await().until(() -> pool.stats().active() + pool.stats().waiting() == 0);
+                });
         assertThat(meters.getMeters()).isEmpty();
     }
 
@@ -97,7 +118,8 @@ class WorkingLimitTest {
             assertShown(context, 16, LimitReason.POLICY);
 
             endpoint.reconfigure("wire", null, null, null, "Adaptive");
-            assertShown(context, 10, LimitReason.POLICY);
+            assertThat(pool(context, "wire").policy().sizing()).isEqualTo(Sizing.ADAPTIVE);
+            assertShown(context, 16, LimitReason.POLICY);
 
             endpoint.reconfigure("wire", null, null, null, "fixed");
             assertShown(context, 16, LimitReason.POLICY);

@@ -11,6 +11,7 @@ import com.icegreen.greenmail.util.ServerSetupTest;
 import io.cpool.ConnectionPool;
 import io.cpool.boot.CpoolAutoConfiguration;
 import io.cpool.boot.CpoolMailAutoConfiguration;
+import io.cpool.boot.actuate.CpoolHealthIndicator;
 import io.cpool.testing.FaultProxy;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
@@ -210,6 +211,17 @@ class MailSenderTest {
 
                     assertThat(server.getReceivedMessages()).hasSize(1);
                 });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aMailServerThatTheApplicationLeftOutOfHealthStaysOut(boolean checked) {
+        proxy.refuse();
+        runner.withPropertyValues("management.health.mail.enabled=" + checked)
+                .run(context -> assertThat(context.getBean(CpoolHealthIndicator.class)
+                                .health()
+                                .getStatus())
+                        .isEqualTo(checked ? Status.DOWN : Status.UP));
     }
 
     @Test

@@ -52,7 +52,13 @@ public record Effects(
 
     /** Returns the constant that equals this, if there is one. */
     public Effects shared() {
-        return equals(NONE) ? NONE : equals(WRITE) ? WRITE : this;
+        // Not by equals, which would leave one of our classes in a cache of the JDK, and so keep its loader alive.
+        boolean empty = changes == 0
+                && settings.isEmpty()
+                && functions.isEmpty()
+                && procedures.isEmpty()
+                && overwrite == Overwrite.NO;
+        return !empty ? this : writes ? WRITE : NONE;
     }
 
     public boolean has(int change) {

@@ -46,6 +46,8 @@ public final class Keyed {
         // next.
         double unavoidable = 0.1 * (1 - (double) (MIXED_TOTAL - HOT_KEYS) / (MIXED_KEYS - HOT_KEYS));
 
+        double shared = SharedPlaces.overFixedShares();
+
         var table = new Markdown(List.of("Work", "cpool", "commons-pool2"));
         table.line(List.of("A warm borrow and release, 100 keys", time(warm.get(0)), time(warm.get(1))));
         table.line(List.of("The same, 10,000 keys", time(warm.get(2)), time(warm.get(3))));
@@ -53,6 +55,7 @@ public final class Keyed {
                 format("Connects for each borrow, where %.3f cannot be avoided", unavoidable),
                 format("%.3f", connects),
                 format("%.3f", theirConnects)));
+        table.line(List.of("Throughput on PostgreSQL under a shared total, over 2 for each key", format("%.2f", shared), ""));
         table.line(List.of(
                 "Growth of the heap over a million different keys",
                 format("%d KB", growthOverAMillionKeys() >> 10),
@@ -64,7 +67,7 @@ public final class Keyed {
         System.out.println(text);
         judge("A warm borrow over commons-pool2's, 100 keys", ratio(warm.get(0), warm.get(1)), 0.2);
         judge("A warm borrow over commons-pool2's, 10,000 keys", ratio(warm.get(2), warm.get(3)), 0.2);
-        judge("A warm borrow, 10,000 keys over 100", ratio(warm.get(2), warm.get(0)), 2);
+        judge("The time with a shared total over that with 2 for each key", 1 / shared, 1.25);
         judge("Connects over the unavoidable ones", connects / unavoidable, 1.3);
         if (publish) {
             Manual.publish("performance.md", Map.of("keyed", text));
@@ -150,7 +153,7 @@ public final class Keyed {
     }
 
     private static void judge(String what, double found, double most) {
-        System.out.println(format("%s: %.2f, target %.1f, %s", what, found, most, found <= most ? "met" : "MISSED"));
+        System.out.println(format("%s: %.2f, target %.2f, %s", what, found, most, found <= most ? "met" : "MISSED"));
     }
 
     @SuppressWarnings("AnnotateFormatMethod")

@@ -24,8 +24,8 @@ final class Bench implements AutoCloseable {
     /** The least that an adaptive pool should reach of the best fixed size's throughput. */
     static final double TARGET = 0.85;
 
-    /** An adaptive pool tries limits above and below its own in rounds of 1.1 s, so a window must hold them all. */
-    private static final Duration WHOLE_ROUND = Duration.ofMillis(1_100);
+    /** An adaptive pool tries limits above and below its own in rounds of 2.2 s, so a window must hold one. */
+    private static final Duration WHOLE_ROUND = Duration.ofMillis(2_200);
 
     private static final int SEARCH_WARM_UP_TURNS = 2;
     private static final int SEARCH_TURNS = 9;
