@@ -130,9 +130,7 @@ final class Controller {
 
     private void measure(Sample before, Sample sample) {
         Tally work = Tally.between(before, sample);
-        if (sample.filling()) {
-            settledAt = sample.now() + pace.hold();
-        } else if (before.now() >= settledAt) { // The borrows that end now began at this same size.
+        if (before.now() >= settledAt) { // The borrows that end now began at this same size.
             thisStep = thisStep.plus(work);
             if (trial == 0 && before.working() > 0 && sample.working() > 0) {
                 pace.add(work);
@@ -146,8 +144,10 @@ final class Controller {
     /** A quarter of the usual returns means other work or a sick server, of which the trials have shown nothing. */
     private void watchForAStall(Tally work) {
         whileQueued = whileQueued.plus(work);
+        // A moment's stall is nothing to borrowers who usually take longer than that anyway.
+        double longEnough = Math.max(SHORTEST_STALL, 2 * atSize.waitAndHold());
         double expected = whileQueued.time() * atSize.rate();
-        if (whileQueued.time() >= Math.max(SHORTEST_STALL, 2 * atSize.hold()) && expected >= RETURNS_IN_A_STALL) {
+        if (whileQueued.time() >= longEnough && expected >= RETURNS_IN_A_STALL) {
             boolean stalled = whileQueued.returns() < expected / 4;
             whileQueued = Tally.EMPTY;
             if (stalled && trial > 0) {

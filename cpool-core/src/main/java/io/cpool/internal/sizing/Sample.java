@@ -10,18 +10,9 @@ package io.cpool.internal.sizing;
  * @param keptLong those that have been borrowed for half a round, such as a listener's or a leaked one
  * @param waited how long the oldest waiter has waited
  * @param patience the shortest timeout of any waiter
- * @param filling whether many connections are still being opened
  */
 record Sample(
-        long now,
-        long commonTime,
-        long returns,
-        int working,
-        int keptLong,
-        int waiting,
-        long waited,
-        long patience,
-        boolean filling) {
+        long now, long commonTime, long returns, int working, int keptLong, int waiting, long waited, long patience) {
     static final long INTERVAL = 25_000_000;
 
     /** Those who hold a connection or wait for one. */

@@ -1,6 +1,5 @@
 package io.cpool.internal.sizing;
 
-import static io.cpool.internal.adapter.CallKind.CREATE;
 import static io.cpool.internal.adapter.CallKind.PROBE;
 
 import io.cpool.LimitReason;
@@ -123,8 +122,7 @@ public final class Sizer {
                 keptLong,
                 queue.size(),
                 now - queue.oldestArrival(),
-                queue.shortestTimeout(),
-                calls.count(CREATE) > inUse / 10));
+                queue.shortestTimeout()));
 
         resting = !waitedFor && (inUse - keptLong < Controller.FEWEST_TO_CROWD || now - activeAt >= REST);
         if (resting) {

@@ -59,4 +59,8 @@ record Tally(long time, long returns, double busy, double present, long queued, 
     double hold() {
         return busy / Math.max(1, returns);
     }
+
+    double waitAndHold() {
+        return present / Math.max(1, returns);
+    }
 }

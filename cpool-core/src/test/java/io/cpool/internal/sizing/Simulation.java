@@ -90,8 +90,7 @@ final class Simulation {
                 controller.count(clients);
             }
             if ((now + clockError) % Sample.INTERVAL == 0) {
-                controller.observe(new Sample(
-                        now, now + clockError, returns, inUse, 0, waiting, waited, timeout, connectedAt != 0));
+                controller.observe(new Sample(now, now + clockError, returns, inUse, 0, waiting, waited, timeout));
             }
         }
 

@@ -55,7 +55,8 @@ public final class Keyed {
                 format("Connects for each borrow, where %.3f cannot be avoided", unavoidable),
                 format("%.3f", connects),
                 format("%.3f", theirConnects)));
-        table.line(List.of("Throughput on PostgreSQL under a shared total, over 2 for each key", format("%.2f", shared), ""));
+        table.line(List.of(
+                "Throughput on PostgreSQL under a shared total, over 2 for each key", format("%.2f", shared), ""));
         table.line(List.of(
                 "Growth of the heap over a million different keys",
                 format("%d KB", growthOverAMillionKeys() >> 10),
