@@ -5,8 +5,8 @@ public enum Sizing {
     /** Up to {@link PoolPolicy#maximumPoolSize()}. */
     FIXED,
     /**
-     * Up to a working limit, which the pool moves between {@link PoolPolicy#minimumIdle()}, or 1, and
-     * {@link PoolPolicy#maximumPoolSize()} to where its borrowers get the most done.
+     * Up to a working limit. It starts at {@link PoolPolicy#maximumPoolSize()}, and comes down as far as
+     * {@link PoolPolicy#minimumIdle()}, or 1, while fewer connections get as much done.
      */
     ADAPTIVE
 }

@@ -175,7 +175,7 @@ class AdaptiveTest extends PoolFixture {
         borrow(10);
         var quick = borrower();
         assertThat(stats()).extracting("waiting", "idle").containsExactly(1, 10);
-        advance(ms(200));
+        advance(ms(350));
         quick.entry();
         assertThat(stats()).extracting("limit", "limitReason").containsExactly(20, LimitReason.STALLED);
     }

@@ -106,6 +106,57 @@ class KnownLoadsTest extends Quiet {
         assertThat(opening).allMatch(count -> count <= 51);
     }
 
+    private void besideSilentKeys(PoolPolicy.Builder policy) {
+        Server silent = run.newServer();
+        run.disturb(silent, State.SILENT, 0, seconds(50));
+        run.arrive(seconds(5), seconds(40), 30, () -> ms(10), 100, 300);
+        run.onKeys(policy, 100, key -> key < 100 ? run.server : silent);
+    }
+
+    @Test
+    void norOneThatLosesItsOnlyConnection() {
+        run.arrive(0, seconds(40), 120, () -> ms(10), 0, 60);
+        besideSilentKeys(size(10).maxLifetime(Duration.ofSeconds(30)));
+
+        assertThat(run.longestWait(request -> request.key < 100)).isLessThan(ms(100));
+    }
+
+    @Test
+    void norOneWhoseServerRefusesForAMoment() {
+        run.arrive(0, seconds(40), 50, () -> ms(10), 0, 5);
+        run.disturb(run.server, State.DOWN, seconds(20), seconds(20.5));
+        besideSilentKeys(size(10));
+
+        assertThat(run.longestWait(request -> request.key < 100)).isLessThan(seconds(1));
+    }
+
+    @Test
+    void slowClosesStartNoStormEither() {
+        run.server.connectTime = ms(20);
+        run.server.closeTime = ms(500);
+        run.regular = true;
+        for (int key = 0; key < 20; key++) {
+            run.arrive(ms(25.0 * key), seconds(60), 2, () -> ms(2), key, 1);
+        }
+        run.arrive(seconds(5), seconds(5) + 1, 1, () -> ms(2), 20, 1);
+        run.onKeys(size(10), 20, key -> run.server);
+
+        assertThat(run.longestWait(from(11))).isLessThan(ms(30));
+    }
+
+    @Test
+    void aKeyWhoseThreadsEachNeedASecondConnectionGetsOne() {
+        run.server.connectTime = ms(100);
+        run.regular = true;
+        for (int key = 1; key <= 8; key++) {
+            run.arrive(seconds(1), seconds(20), 5, () -> ms(1), key, 1);
+        }
+        run.arrive(0, ms(2), 1_000, () -> seconds(3), 0, 1).forEach(request -> request.innerWork = ms(1));
+        run.onKeys(size(10), 10, key -> run.server);
+
+        assertThat(run.longestWait(from(0))).isLessThan(seconds(3));
+    }
+
     @Test
     void connectsThatTurnSlowStayUnderTheTotal() {
         run.arrive(0, seconds(20), 300, () -> ms(10), 0, 20);

@@ -195,11 +195,11 @@ class RandomLoadsTest extends Quiet {
     private static String isolation(long seed) {
         Run run = new Run(seed);
         SplittableRandom random = run.random;
-        int healthy = random.nextInt(1, 8);
+        int healthy = (int) between(random, 1, 30);
         int ceiling = random.nextInt(2, 11);
-        int total = Math.max(2 * healthy, 4 * healthy * random.nextInt(1, 5)) + ceiling;
+        int total = healthy * random.nextInt(2, 12) + ceiling;
         drawConnects(random, run.server, 300);
-        double rate = healthy * between(random, 5, 20);
+        double rate = healthy * between(random, 3, 15);
         double hold = between(random, 0.02, 0.3) * healthy / rate * SECOND;
         long from = seconds(3);
         long to = from + seconds(between(random, 2, 15));

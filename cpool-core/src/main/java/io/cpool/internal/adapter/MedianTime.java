@@ -3,12 +3,12 @@ package io.cpool.internal.adapter;
 import java.util.Arrays;
 
 /** How long a call normally takes: the median of the last five, so that one outlier changes nothing. */
-final class MedianTime {
+public final class MedianTime {
     private final long[] recent = new long[5];
     private long count;
     private long median;
 
-    void add(long nanos) {
+    public void add(long nanos) {
         recent[(int) (count++ % recent.length)] = nanos;
         long[] sorted = Arrays.copyOf(recent, (int) Math.min(count, recent.length));
         Arrays.sort(sorted);
@@ -20,7 +20,7 @@ final class MedianTime {
     }
 
     /** The typical time, or 0 before the first call. */
-    long nanos() {
+    public long nanos() {
         return median;
     }
 }

@@ -64,16 +64,16 @@ public final class Occupancy<T> {
         return table.size();
     }
 
-    /** Counts one fewer while none comes back, as when a listener keeps it. The key reconciles when that is so. */
+    /** Counts one fewer for each second in which none comes back or is added. The key reconciles after the next. */
     public int usefulConnections(long now) {
-        long patience = Math.min(STALL, state.limits().connectionTimeout / 4);
-        long stalledAt = Math.max(starvation.returnedAt(), queue.oldestArrival()) + patience;
-        if (table.size() > 0 && now >= stalledAt) {
-            return table.size() - 1;
-        } else if (table.size() > 0) {
-            alarm.setFor(stalledAt, now);
+        if (table.size() == 0) {
+            return 0;
         }
-        return table.size();
+        long patience = Math.max(1, Math.min(STALL, state.limits().connectionTimeout / 8));
+        long since = Math.max(Math.max(starvation.returnedAt(), table.addedAt()), queue.oldestArrival());
+        long stalls = Math.max(0, now - since) / patience;
+        alarm.setFor(stalls < table.size() ? since + (stalls + 1) * patience : Clock.NEVER, now);
+        return (int) Math.max(0, table.size() - stalls);
     }
 
     public int connects() {

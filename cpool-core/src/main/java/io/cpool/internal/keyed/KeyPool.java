@@ -162,6 +162,7 @@ final class KeyPool<T> {
         if (!forgotten && occupancy.holdsNoPlace() && !occupancy.hasWaiters() && tryEnd(now)) {
             forgotten = true;
             closeAdapterBy = now + engine.state.limits().validationTimeout;
+            share.leave();
             onForgotten.accept(this);
             engine.shutdown.stopLending();
         } else if (forgotten) {

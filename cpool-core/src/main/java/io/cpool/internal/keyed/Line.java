@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Line<K> {
     /** How likely a connect is to hang. Each kind, with those after it, may hold a quarter less of the total. */
     enum Risk {
-        /** The only connect of a key whose last one succeeded. */
+        /** The only connect of a key whose last one was answered. */
         LOW,
         /** A key's first, or one beside another. */
         UNKNOWN,
-        /** The key's last one failed. */
+        /** The key's last one hung. */
         HIGH
     }
 

@@ -1,6 +1,7 @@
 package io.cpool.internal.keyed;
 
 import io.cpool.internal.Engine;
+import io.cpool.internal.adapter.MedianTime;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * the first key has none. Needs the pool's lock.
  */
 final class SharedTotal {
-    /** A close that has taken this long is no longer counted on, and another connection makes room. */
+    /** A close that has taken this long, and twice the usual, is no longer counted on, and another connection makes room. */
     private static final long SLOW_CLOSE = 250 * Clock.MILLISECOND;
 
     /** A connection must lie unused, or have had its turn, for so many connects' time. Moves then waste a fifth at most. */
@@ -39,6 +40,10 @@ final class SharedTotal {
     private final Alarm alarm;
     private final Set<Share> withPlaces = new LinkedHashSet<>();
     private final Set<Share> closing = new LinkedHashSet<>();
+    private final MedianTime closeTime = new MedianTime();
+
+    /** The labels of the latest keys that were answered and then forgotten. They need not queue behind silent keys. */
+    private final Set<String> answered = new LinkedHashSet<>();
 
     /** The first claim for which no close is under way. */
     private @Nullable Claim<Share> next;
@@ -99,7 +104,7 @@ final class SharedTotal {
     private int closesUnderWay(long now) {
         int coming = total.room();
         for (Share share : closing) {
-            coming += share.key().occupancy.closesYoungerThan(SLOW_CLOSE, now);
+            coming += share.key().occupancy.closesYoungerThan(Math.max(SLOW_CLOSE, 2 * closeTime.nanos()), now);
         }
         return Math.max(0, coming);
     }
@@ -194,6 +199,8 @@ final class SharedTotal {
         private boolean mayOpen;
         private long requestedAt = Clock.NEVER;
         private boolean wasDenied;
+        private boolean wasAnswered;
+        private long closingSince;
         private @Nullable Claim<Share> claim;
 
         // As the line has counted them.
@@ -212,6 +219,7 @@ final class SharedTotal {
             key = engine;
             this.whyNoAdapter = whyNoAdapter;
             serial = ++shares;
+            wasAnswered = answered.remove(label);
         }
 
         /** A key may not open a connection before it has an adapter, or when nobody has wanted one for long. */
@@ -242,16 +250,29 @@ final class SharedTotal {
             }
             file(withPlaces, this, !occupancy.holdsNoPlace());
             file(toSearch, this, searchedFor != null && occupancy.hasConnections());
-            file(closing, this, occupancy.isClosing(Clock.NEVER));
+            fileAsClosing(occupancy.isClosing(Clock.NEVER), now);
             balance(now);
+        }
+
+        private void fileAsClosing(boolean isClosing, long now) {
+            if (isClosing && closing.add(this)) {
+                closingSince = now;
+            } else if (!isClosing && closing.remove(this) && !key().occupancy.hasStuckCalls()) {
+                closeTime.add(now - closingSince);
+            }
+        }
+
+        void leave() {
+            if (key().health.lastConnectWasAnswered() && answered.add(label) && answered.size() > 2 * total.maximum()) {
+                answered.remove(answered.iterator().next());
+            }
         }
 
         private void countConnects(int inFlight) {
             tellLine(-1);
             connects = inFlight;
-            firstRisk = key().health.hasFailedToConnect()
-                    ? Risk.HIGH
-                    : key().health.hasEverConnected() ? Risk.LOW : Risk.UNKNOWN;
+            boolean known = wasAnswered || key().health.lastConnectWasAnswered();
+            firstRisk = key().health.lastConnectHung() ? Risk.HIGH : known ? Risk.LOW : Risk.UNKNOWN;
             tellLine(1);
         }
 

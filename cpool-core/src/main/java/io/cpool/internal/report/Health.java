@@ -68,8 +68,13 @@ public final class Health<T> {
         return backoff.failure() != null;
     }
 
-    public boolean hasEverConnected() {
-        return server.hasEverConnected();
+    public boolean lastConnectHung() {
+        return server.lastCreateHung();
+    }
+
+    /** Whether the server has answered the last connect, if only with a refusal. */
+    public boolean lastConnectWasAnswered() {
+        return !lastConnectHung() && (server.hasEverConnected() || hasFailedToConnect());
     }
 
     /** Whether connects fail or hang, and the pool has no connection that it has reason to trust. */

@@ -221,9 +221,8 @@ final class Controller {
             return;
         }
         atSize = done;
-        if (Math.abs(Math.log(done.hold() / knownHold))
-                > Math.log(CAREFUL)) { // Other work, for which a trial may succeed.
-            pause = 1;
+        if (Math.abs(Math.log(done.hold() / knownHold)) > Math.log(CAREFUL)) {
+            pause = 1; // This is other work, for which a trial may succeed.
         }
         int every = Math.max(pace.round(), done.isMostlyQueued() ? Math.min(pause, SELDOM_WITH_A_QUEUE) : pause);
         int other = tick % pace.round() != 0 ? Math.min(highest, 2 * size) : tick % every == 0 ? fewer(sample) : size;

@@ -30,6 +30,7 @@ public final class SlotTable<T> {
     private final BitSet taken = new BitSet();
     private int size;
     private long added;
+    private long addedAt;
     private long borrowsOfRemoved;
 
     public SlotTable(Ceiling ceiling) {
@@ -168,6 +169,11 @@ public final class SlotTable<T> {
         return false;
     }
 
+    /** When the latest connection was opened. */
+    public long addedAt() {
+        return addedAt;
+    }
+
     public long addedSoFar() {
         return added;
     }
@@ -215,6 +221,7 @@ public final class SlotTable<T> {
         taken.set(index);
         size++;
         added++;
+        addedAt = slot.times().createdAt();
         ceiling.take(Ceiling.Place.POOLED);
         @Nullable Slot<T>[] all = slots;
         if (index == all.length) {

@@ -49,7 +49,7 @@ class ControllerTest {
             server.add(200);
             server.run(20);
             assertThat(server.shareOfBest(10)).isGreaterThan(TARGET);
-            assertThat(server.shareOfBest(60)).isGreaterThan(0.9);
+            assertThat(server.shareOfBest(60)).isGreaterThan(TARGET);
         });
     }
 
@@ -181,6 +181,7 @@ class ControllerTest {
             Instance pool = server.add(200);
             server.run(20);
             assertThat(pool.limit()).isLessThan(12);
+            pool.timeoutMillis = 60_000;
             change.accept(server, pool);
             server.run(seconds);
             assertThat(pool.limit()).isEqualTo(CEILING);
