@@ -131,6 +131,17 @@ class KnownLoadsTest extends Quiet {
     }
 
     @Test
+    void norOneWhoseConnectionIsTheLastInASmallTotal() {
+        Server silent = run.newServer();
+        run.disturb(silent, State.SILENT, 0, seconds(20));
+        run.arrive(0, seconds(15), 10, () -> ms(10), 0, 1);
+        run.arrive(seconds(1), seconds(15), 20, () -> ms(10), 1, 6);
+        run.onKeys(size(2), 4, key -> key == 0 ? run.server : silent);
+
+        assertThat(run.longestWait(request -> request.key == 0)).isLessThan(ms(50));
+    }
+
+    @Test
     void slowClosesStartNoStormEither() {
         run.server.connectTime = ms(20);
         run.server.closeTime = ms(500);

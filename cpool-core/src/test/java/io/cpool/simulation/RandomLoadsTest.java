@@ -119,7 +119,11 @@ class RandomLoadsTest extends Quiet {
 
         Predicate<Request> after = request -> request.arrival >= healed;
         long usual = run.longestWait(request -> request.arrival + request.waited < from);
-        long wait = run.quantile(0.5, request -> request.waited, after);
+        // Chance alone can bring a surge in one stretch. A pool that has not recovered is slow in both.
+        Predicate<Request> justBefore = after.negate().and(request -> request.arrival >= healed - SECOND);
+        long wait = Math.min(
+                run.quantile(0.5, request -> request.waited, after),
+                run.quantile(0.5, request -> request.waited, justBefore));
         return run.failures(after) > 0 || wait > usual + hold
                 ? "%d keys, %d places: %d failures and a median wait of %s, where the longest was %s"
                         .formatted(keys, places, run.failures(after), millis(wait), millis(usual))

@@ -78,13 +78,13 @@ final class Line<K> {
 
     /** Whether a claim that is not in the line would be served first. */
     boolean wouldBeFirst(Claim<K> claim) {
-        Claim<K> first = after(0);
+        Claim<K> first = after(0, false);
         return hasShareFor(claim.risk) && (first == null || order.compare(claim, first) < 0);
     }
 
-    /** Returns the claim that is served once so many others have been, or null. */
+    /** Returns the claim that is served once so many others have been, or null. With no room, that is by a move. */
     @Nullable
-    Claim<K> after(int others) {
+    Claim<K> after(int others, boolean noRoom) {
         if (size <= others) {
             return null;
         }
@@ -94,7 +94,10 @@ final class Line<K> {
         int[] inFlight = connecting.clone();
         int served = 0;
         for (Claim<K> claim : heads) {
-            if (hasShareFor(claim.risk, inFlight)) {
+            // However small the total, connects that may hang do not take the last place of the keys that are served.
+            int risky = inFlight[index(Risk.UNKNOWN)] + inFlight[index(Risk.HIGH)];
+            boolean takesTheLast = noRoom && claim.risk != Risk.LOW && risky > 0 && risky == total - 1;
+            if (hasShareFor(claim.risk, inFlight) && !takesTheLast) {
                 if (served++ == others) {
                     return claim;
                 }

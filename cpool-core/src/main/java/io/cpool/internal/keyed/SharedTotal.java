@@ -90,8 +90,9 @@ final class SharedTotal {
     }
 
     private void takeOneStep(long now) {
-        Claim<Share> claim = line.isEmpty() ? null : line.after(total.room() > 0 ? 0 : closesUnderWay(now));
-        next = total.room() > 0 ? null : claim;
+        boolean noRoom = total.room() <= 0;
+        Claim<Share> claim = line.isEmpty() ? null : line.after(noRoom ? closesUnderWay(now) : 0, noRoom);
+        next = noRoom ? claim : null;
         if (claim == null) {
             watchFor(null);
         } else if (next == null) {

@@ -238,10 +238,10 @@ final class Controller {
         return work.isMostlyQueued() || (size == highest && work.meanWorking() >= FEWEST_TO_CROWD);
     }
 
-    /** At the ceiling, a trial is only for a load that holds still and has time to spare. Any other would pile up. */
+    /** A trial is only for a load that holds still, since any other would pile up. The first also needs time to spare. */
     private int fewer(Sample sample) {
         boolean hurried = !overloaded && expectedWait(sample) > sample.patience() / 10;
-        if (size == highest && (hurried || !atSize.isSteady())) {
+        if (!atSize.isSteady() || (size == highest && hurried)) {
             return size;
         }
         int keptLong = sample.keptLong();
