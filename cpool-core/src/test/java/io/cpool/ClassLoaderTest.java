@@ -3,6 +3,7 @@ package io.cpool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.cpool.fixture.PlainAdapter;
 import io.cpool.jdbc.CpoolDataSource;
 import java.lang.ref.WeakReference;
 import java.net.URL;
@@ -19,19 +20,7 @@ class ClassLoaderTest {
     private static final String URL = "jdbc:h2:mem:undeployed";
 
     /** It runs in a loader of its own. */
-    public static final class Application implements Callable<String>, ConnectionFactory<String> {
-        @Override
-        public String create() {
-            return "connection";
-        }
-
-        @Override
-        public boolean validate(String connection) {
-            return true;
-        }
-
-        @Override
-        public void close(String connection) {}
+    public static final class Application extends PlainAdapter implements Callable<String> {
 
         @Override
         public String call() throws Exception {

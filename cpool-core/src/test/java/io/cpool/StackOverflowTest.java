@@ -5,6 +5,7 @@ import static io.cpool.fixture.Threads.join;
 import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.fixture.PlainAdapter;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.concurrent.CompletableFuture;
@@ -97,7 +98,7 @@ class StackOverflowTest extends PoolFixture {
     }
 
     /** Counts one connection as borrowed if the borrow that succeeds is the only one that took any. */
-    public static final class FirstBorrow implements Runnable, IntSupplier, ConnectionFactory<String> {
+    public static final class FirstBorrow extends PlainAdapter implements Runnable, IntSupplier {
         private final boolean trying;
         private final ConnectionPool<String> pool;
 
@@ -124,18 +125,5 @@ class StackOverflowTest extends PoolFixture {
                 return pool.stats().active();
             }
         }
-
-        @Override
-        public String create() {
-            return "connection";
-        }
-
-        @Override
-        public boolean validate(String connection) {
-            return true;
-        }
-
-        @Override
-        public void close(String connection) {}
     }
 }

@@ -8,11 +8,9 @@ import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
-import io.cpool.PoolScheduler;
 import io.cpool.PoolStats;
-import io.cpool.internal.concurrent.Clock;
+import io.cpool.fixture.Parts;
 import io.cpool.simulation.Server.Session;
-import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -134,14 +132,7 @@ final class Run {
     }
 
     private <B> B simulated(B builder) {
-        try {
-            Method time = builder.getClass().getDeclaredMethod("time", Clock.class, PoolScheduler.class);
-            time.setAccessible(true);
-            time.invoke(builder, world, world.workers);
-            return builder;
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        return Parts.onTime(builder, world, world.workers);
     }
 
     private Run play(Consumer<Request> serve) {

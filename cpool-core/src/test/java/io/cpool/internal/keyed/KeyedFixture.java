@@ -11,18 +11,15 @@ import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
-import io.cpool.PoolScheduler;
 import io.cpool.PoolStats;
 import io.cpool.fixture.FakeTime;
 import io.cpool.fixture.Parts;
 import io.cpool.fixture.Threads;
-import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.keyed.Servers.Conn;
 import io.cpool.internal.queue.WaitQueue;
 import io.cpool.internal.queue.Waiter;
 import io.cpool.internal.state.Ceiling;
-import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,18 +61,7 @@ class KeyedFixture {
     }
 
     void build(PoolPolicy.Builder policy, int total) {
-        pool = onFakeTime(builder(policy, total)).build();
-    }
-
-    <T> KeyedConnectionPool.Builder<String, T> onFakeTime(KeyedConnectionPool.Builder<String, T> builder) {
-        try {
-            Method setTime = builder.getClass().getDeclaredMethod("time", Clock.class, PoolScheduler.class);
-            setTime.setAccessible(true);
-            setTime.invoke(builder, time, time);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
-        return builder;
+        pool = Parts.onTime(builder(policy, total), time, time).build();
     }
 
     private PoolLock lock() {

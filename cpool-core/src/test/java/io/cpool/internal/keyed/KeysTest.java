@@ -16,6 +16,8 @@ import io.cpool.PoolListener;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
 import io.cpool.RetireReason;
+import io.cpool.fixture.Parts;
+import io.cpool.fixture.PlainAdapter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -348,19 +350,7 @@ class KeysTest extends KeyedFixture {
     void anAdapterThatHangsInItsCloseIsInterruptedAndHoldsUpNoOtherKey() throws Exception {
         var closing = new CountDownLatch(1);
         var interrupted = new CountDownLatch(1);
-        class Hanging implements ConnectionFactory<String>, AutoCloseable {
-            @Override
-            public String create() {
-                return "connection";
-            }
-
-            @Override
-            public boolean validate(String connection) {
-                return true;
-            }
-
-            @Override
-            public void close(String connection) {}
+        class Hanging extends PlainAdapter implements AutoCloseable {
 
             @Override
             public void close() {
@@ -374,7 +364,7 @@ class KeysTest extends KeyedFixture {
         var builder = KeyedConnectionPool.builder((String key) -> new Hanging())
                 .policy(perKey(1).validationTimeout(Duration.ofMinutes(5)).build())
                 .maximumTotal(1);
-        try (var keyed = onFakeTime(builder).build()) {
+        try (var keyed = Parts.onTime(builder, time, time).build()) {
             keyed.run("a", connection -> {});
             keyed.run("b", connection -> {});
             closing.await();
