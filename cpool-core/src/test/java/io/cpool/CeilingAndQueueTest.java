@@ -7,8 +7,10 @@ import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
+import io.cpool.FakeAdapter.Conn;
 import io.cpool.fixture.Threads;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -321,5 +323,28 @@ class CeilingAndQueueTest extends PoolFixture {
         release(entry);
         borrower();
         assertThat(stats().waiting()).isEqualTo(2);
+    }
+
+    @Test
+    void rule06_aThreadThatHoldsAConnectionGoesAheadOfThoseWhoHoldNone() {
+        build(size(2));
+        PoolEntry<Conn> other = borrow();
+        var mayNest = new CompletableFuture<Boolean>();
+        Borrower nested = new Borrower("nested", () -> {
+            try (PoolEntry<Conn> outer = pool.borrow()) {
+                join(mayNest);
+                return pool.borrow();
+            }
+        });
+        until("it holds the second", () -> pool.stats().active() == 2);
+        Borrower earlier = borrower();
+        mayNest.complete(true);
+        until("both wait", () -> pool.stats().waiting() == 2);
+        advance(ms(20));
+
+        release(other);
+
+        assertThat(nested.number()).isEqualTo(1);
+        assertThat(earlier.number()).as("the nested borrower's first").isEqualTo(2);
     }
 }

@@ -69,9 +69,9 @@ public final class Queueing<T> {
         });
     }
 
-    /** A thread that does not block may hold many connections for others. */
+    /** A thread that does not block may hold many connections for others. A flood of timeouts is spared the search. */
     private boolean isNested(Waiter<T> waiter) {
-        return state.limits().adaptive && waiter.mode() == Waiter.Mode.BLOCKING && table.isHeldBy(waiter.thread());
+        return waiter.mode() == Waiter.Mode.BLOCKING && !starvation.isStarved() && table.isHeldBy(waiter.thread());
     }
 
     /** Serves a waiter at once if it would be first and a connection is ready. If none is, asks for one for next time. */

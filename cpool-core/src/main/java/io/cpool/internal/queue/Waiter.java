@@ -66,7 +66,7 @@ public class Waiter<T> implements Runnable {
         return deadline - since < 100 * Clock.MILLISECOND;
     }
 
-    /** Whether its thread holds another connection of the pool. Only an adaptive pool finds that out. */
+    /** Whether its thread holds another connection of the pool. */
     final boolean isNested() {
         return nested;
     }
