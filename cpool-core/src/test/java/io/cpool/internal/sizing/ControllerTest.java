@@ -4,6 +4,7 @@ import static io.cpool.internal.sizing.Simulation.CEILING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.LimitReason;
+import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.sizing.Simulation.Instance;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -210,6 +211,45 @@ class ControllerTest {
                 server.run(3);
                 assertThat(pool.limit()).as("after %s s", pause).isLessThan(12);
             }
+        });
+    }
+
+    @Test
+    void aFrozenProcessKeepsItsLimit() {
+        forEachSeed(Load.HOT_ROWS, server -> {
+            Instance pool = server.add(200);
+            server.run(20);
+            for (double pause : new double[] {0.2, 1, 5}) {
+                server.freeze(pause);
+                server.run(0.5);
+                assertThat(pool.limit()).as("after %s s", pause).isLessThan(12);
+            }
+        });
+    }
+
+    @Test
+    void aTimeOfDayThatJumpsDoesNotStopItsTrials() {
+        forEachSeed(Load.SLOW_CALLS, server -> {
+            Instance pool = server.add(200);
+            for (long jump : new long[] {-3_600, 7_200}) {
+                server.load = Load.SLOW_CALLS;
+                server.run(20 + server.random.nextDouble(3));
+                pool.clockError += jump * Clock.SECOND;
+                server.load = Load.HOT_ROWS;
+                server.run(20);
+                assertThat(server.shareOfBest(10)).isGreaterThan(TARGET);
+            }
+        });
+    }
+
+    /** Out of step they compete, as the manual says. That must be no worse than four fixed pools at their ceilings. */
+    @Test
+    void instancesWhoseClocksDisagreeDoNoWorseThanFixedOnes() {
+        forEachSeed(Load.SIXTEEN_CORES, server -> {
+            List<Instance> pools = four(server, 200, 0);
+            pools.forEach(pool -> pool.clockError = server.random.nextLong(5_000) * Clock.MILLISECOND);
+            server.run(30);
+            assertThat(server.run(60)).isGreaterThan(0.95 * Load.SIXTEEN_CORES.rate(4 * CEILING));
         });
     }
 }

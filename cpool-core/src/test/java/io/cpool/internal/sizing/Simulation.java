@@ -107,6 +107,11 @@ final class Simulation {
         return instance;
     }
 
+    /** The pools' own process stands still. */
+    void freeze(double seconds) {
+        now += (long) (seconds * 1_000) * MILLISECOND;
+    }
+
     /** Returns what all instances together got done in a second. */
     double run(double seconds) {
         long before = returns();
