@@ -6,10 +6,13 @@ import static io.cpool.PoolException.Reason.INTERRUPTED;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static io.cpool.fixture.Threads.join;
 import static io.cpool.fixture.Threads.spawn;
+import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
+import io.cpool.FakeAdapter.Conn;
 import io.cpool.FakeAdapter.WrongPassword;
+import io.cpool.fixture.Threads;
 import io.cpool.internal.concurrent.Clock;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -414,5 +418,30 @@ class DeadlineAndRecoveryTest extends PoolFixture {
     @MethodSource("outages")
     void rule13_aServerThatIsAwayIsAskedOften(Exception failure) {
         assertThat(attemptsIn15Seconds(failure)).isGreaterThan(40);
+    }
+
+    @Test
+    void aProbeDoesNotWaitForAThreadBehindAWaveOfConnects() {
+        var starts = new Semaphore(1);
+        build(
+                size(10),
+                builder -> builder.threadFactory(task -> {
+                    starts.acquireUninterruptibly(); // as in a process that is short of CPU
+                    return Threads.create("pool", task);
+                }));
+        PoolEntry<Conn> first = borrow();
+        adapter.onCreate = adapter::hang;
+        var waiting = Stream.generate(pool::borrowAsync).limit(9).toList();
+        until("the one worker is in a connect", () -> adapter.hanging() == 1);
+        time.jump(seconds(1));
+
+        pool.release(letGo(first));
+        starts.release();
+
+        until("the next worker probes", () -> adapter.probes() == 1);
+        adapter.heal();
+        starts.release(1_000);
+        waiting.forEach(entry -> hold(join(entry)));
+        assertThat(stats().retired()).isZero();
     }
 }

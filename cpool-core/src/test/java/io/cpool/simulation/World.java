@@ -30,6 +30,11 @@ final class World extends Clock {
         }
 
         @Override
+        public void executeFirst(Runnable task) {
+            execute(task);
+        }
+
+        @Override
         public Future<?> schedule(Runnable task, Duration delay) {
             Event event = at(now + delay.toNanos(), task);
             return new CompletableFuture<Void>() {

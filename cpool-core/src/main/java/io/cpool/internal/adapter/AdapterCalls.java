@@ -53,13 +53,18 @@ public final class AdapterCalls {
         if (call.kind.takesPlace()) {
             ceiling.take(Place.OPENING_OR_CLOSING);
         }
-        lock.onWorker(() -> {
+        Runnable task = () -> {
             try {
                 call.run();
             } finally {
                 lock.change(() -> finish(call));
             }
-        });
+        };
+        if (call.kind == CallKind.PROBE) { // Behind a wave of connects, a good connection would pass for a silent one.
+            lock.firstOnWorker(task);
+        } else {
+            lock.onWorker(task);
+        }
     }
 
     private void finish(AdapterCall call) {

@@ -4,10 +4,9 @@ import io.cpool.PoolScheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +22,13 @@ public final class PoolLock {
     /** What all keys of a keyed pool have in common. */
     private static final class Shared {
         final PoolScheduler timer;
-        final Executor workers;
+        final Workers workers;
         final Lane logging;
-        final ReentrantLock lock = new ReentrantLock();
-        final Condition changed = lock.newCondition();
+        final Mutex lock = new Mutex();
+        private @Nullable CountDownLatch nextChange;
         private @Nullable List<Runnable> deferred;
 
-        Shared(PoolScheduler timer, Executor workers) {
+        Shared(PoolScheduler timer, Workers workers) {
             this.timer = timer;
             this.workers = workers;
             logging = new Lane(workers, () -> 1);
@@ -37,7 +36,7 @@ public final class PoolLock {
     }
 
     /** Makes a lock with nothing to reconcile. */
-    public PoolLock(PoolScheduler timer, Executor workers) {
+    public PoolLock(PoolScheduler timer, Workers workers) {
         this(new Shared(timer, workers), () -> {});
     }
 
@@ -67,7 +66,7 @@ public final class PoolLock {
     }
 
     /** Takes the lock to look. The reader must change nothing that others act on. */
-    public <R> R read(Supplier<R> reader) {
+    public <R extends @Nullable Object> R read(Supplier<R> reader) {
         lock();
         try {
             return reader.get();
@@ -76,9 +75,8 @@ public final class PoolLock {
         }
     }
 
-    @SuppressWarnings("LockNotBeforeTry") // callers pair it with unlock()
     public void lock() {
-        if (!shared.lock.isHeldByCurrentThread()) {
+        if (shared.lock.holdCount() == 0) {
             StackRoom.require();
         }
         shared.lock.lock();
@@ -86,7 +84,7 @@ public final class PoolLock {
 
     public void unlock() {
         List<Runnable> actions = null;
-        if (shared.lock.getHoldCount() == 1) { // One key's change may lead to another's.
+        if (shared.lock.holdCount() == 1) { // One key's change may lead to another's.
             actions = shared.deferred;
             shared.deferred = null;
         }
@@ -99,7 +97,10 @@ public final class PoolLock {
     /** Serves the waiters and starts whatever the state calls for. The caller holds the lock. */
     public void reconcile() {
         reconciler.run();
-        shared.changed.signalAll();
+        if (shared.nextChange != null) {
+            afterUnlock(shared.nextChange::countDown);
+            shared.nextChange = null;
+        }
     }
 
     /** Runs the action on this thread once it has released the lock. The action must not throw. */
@@ -115,7 +116,12 @@ public final class PoolLock {
         afterUnlock(() -> shared.workers.execute(task));
     }
 
-    /** Logs on a worker, in order. An appender is foreign code, which may hold up neither a borrower nor the shared.timer. */
+    /** The same, ahead of the tasks that still wait for a thread. */
+    public void firstOnWorker(Runnable task) {
+        afterUnlock(() -> shared.workers.executeFirst(task));
+    }
+
+    /** Logs on a worker, in order. An appender is foreign code, which may hold up neither a borrower nor the timer. */
     public void log(Runnable event) {
         afterUnlock(() -> shared.logging.execute(event));
     }
@@ -124,20 +130,26 @@ public final class PoolLock {
     public void await(BooleanSupplier condition, long nanos) {
         long start = System.nanoTime();
         boolean interrupted = false;
-        lock();
-        try {
-            for (long left = nanos; left > 0 && !condition.getAsBoolean(); left = nanos - (System.nanoTime() - start)) {
-                try {
-                    long unused = shared.changed.awaitNanos(left);
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
+        for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - start)) {
+            CountDownLatch change = read(() -> condition.getAsBoolean() ? null : nextChange());
+            if (change == null) {
+                break;
             }
-        } finally {
-            unlock();
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+            try {
+                boolean unused = change.await(left, TimeUnit.NANOSECONDS);
+            } catch (InterruptedException e) {
+                interrupted = true;
             }
         }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private CountDownLatch nextChange() {
+        if (shared.nextChange == null) {
+            shared.nextChange = new CountDownLatch(1);
+        }
+        return shared.nextChange;
     }
 }

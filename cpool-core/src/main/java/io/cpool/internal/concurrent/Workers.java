@@ -6,11 +6,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.cpool.PoolScheduler;
 import java.time.Duration;
-import java.util.Queue;
+import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -40,7 +40,7 @@ public class Workers implements Executor, PoolScheduler {
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
     private final AtomicLong serial = new AtomicLong();
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final Deque<Runnable> tasks = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean requested = new AtomicBoolean();
     private final AtomicReference<Throwable> unreported = new AtomicReference<>();
     private final ThreadPoolExecutor workers;
@@ -94,7 +94,17 @@ public class Workers implements Executor, PoolScheduler {
      */
     @Override
     public void execute(Runnable task) {
-        tasks.add(task);
+        tasks.addLast(task);
+        findWorker();
+    }
+
+    /** Goes ahead of the tasks that have no thread yet. Where CPU is short, starting a hundred threads takes seconds. */
+    public void executeFirst(Runnable task) {
+        tasks.addFirst(task);
+        findWorker();
+    }
+
+    private void findWorker() {
         if (factory != null && requested.get()) {
             workers.getQueue().offer(() -> drain(tasks.poll())); // The factory may be slow, and a worker idle.
         }
