@@ -39,16 +39,20 @@ final class Bench implements AutoCloseable {
     /** The best fixed size for a load, and the median borrows a second of each of {@link #SIZES}. */
     record Search(int best, List<Double> rates) {}
 
-    /** The quartiles of the adaptive side's rate over the best fixed size's, and the median rate of each. */
-    record Comparison(double low, double median, double high, double rate, double fixedRate) {
+    /** The quartiles of the adaptive side's rate over the best fixed size's, the median rate of each, and both sides' timeouts. */
+    record Comparison(double low, double median, double high, double rate, double fixedRate, long timeouts) {
         String ratio() {
-            return String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", median, low, high);
+            return String.format(Locale.ROOT, "%.2f (%.2f to %.2f)%s", median, low, high, failures());
+        }
+
+        String failures() {
+            return timeouts == 0 ? "" : ", with " + timeouts + " timeouts";
         }
 
         Verdict verdict(String what) {
             return new Verdict(
                     String.format(Locale.ROOT, "%s: %s of the best fixed size, target %.2f", what, ratio(), TARGET),
-                    median >= TARGET);
+                    median >= TARGET && timeouts == 0);
         }
     }
 
@@ -127,7 +131,8 @@ final class Bench implements AutoCloseable {
                 Paired.median(ratios),
                 ratios[ratios.length - 1 - quarter],
                 Paired.medianRate(windows.get(0)),
-                Paired.medianRate(windows.get(1)));
+                Paired.medianRate(windows.get(1)),
+                adaptive.timeouts() + fixed(size).timeouts());
     }
 
     private List<List<Window>> paired(

@@ -32,7 +32,9 @@ final class Changes {
                         Second.last(bench.run(adaptive, Bench.CLIENTS, phases)).limits();
                 Bench.Comparison found =
                         bench.compare(adaptive, bench.search(to).best(), to, Bench.CLIENTS, TURNS);
-                cells.put(List.of(from, to), String.format(Locale.ROOT, "%.2f, limit %s", found.median(), limit));
+                cells.put(
+                        List.of(from, to),
+                        String.format(Locale.ROOT, "%.2f, limit %s%s", found.median(), limit, found.failures()));
                 verdicts.add(found.verdict(from.id() + " to " + to.id()));
             }
         }

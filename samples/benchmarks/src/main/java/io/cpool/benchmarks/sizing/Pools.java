@@ -7,10 +7,12 @@ import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.testing.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /** One side of a comparison: a pool, or several alike that each have an equal share of the clients. */
@@ -20,6 +22,7 @@ final class Pools implements AutoCloseable {
     private final String name;
     private final List<CpoolDataSource> sources;
     private final ThreadLocal<CpoolDataSource> own;
+    private final LongAdder timeouts = new LongAdder();
 
     private Pools(String name, TestServer server, int count, PoolPolicy policy) {
         this.name = name;
@@ -76,11 +79,21 @@ final class Pools implements AutoCloseable {
         return name;
     }
 
-    /** Runs one borrow, on the calling client's own pool. */
+    /** Runs one borrow, on the calling client's own pool. One that times out is repeated, and counts in {@link #timeouts}. */
     void serve(Load load) throws SQLException {
-        try (Connection connection = own.get().getConnection()) {
-            load.run(connection);
+        while (true) {
+            try (Connection connection = own.get().getConnection()) {
+                load.run(connection);
+                return;
+            } catch (SQLTransientConnectionException e) {
+                timeouts.increment();
+            }
         }
+    }
+
+    /** Returns the borrows that have failed since the last call. */
+    long timeouts() {
+        return timeouts.sumThenReset();
     }
 
     List<PoolStats> stats() {

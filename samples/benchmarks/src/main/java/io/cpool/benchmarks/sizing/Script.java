@@ -28,10 +28,7 @@ final class Script {
         current = phases.get(0).load();
         // The clock starts before the clients do, so that a new pool gets no time to learn that is not counted.
         long start = System.nanoTime();
-        var threads = new ArrayList<Thread>();
-        for (int i = 0; i < clients; i++) {
-            threads.add(Threads.start(Thread::new, () -> borrowUntilTheEnd(pools)));
-        }
+        List<Thread> threads = Threads.startTogether(clients, () -> borrowUntilTheEnd(pools));
         var seconds = new ArrayList<Second>();
         long since = start;
         long before = 0;

@@ -82,10 +82,7 @@ public final class Paired {
     private void follow(List<Step> schedule, int clients, Duration length, ObjIntConsumer<Window> ended)
             throws InterruptedException {
         current = schedule.get(0).window();
-        var threads = new ArrayList<Thread>();
-        for (int i = 0; i < clients; i++) {
-            threads.add(Threads.start(Thread::new, this::borrowUntilTheEnd));
-        }
+        List<Thread> threads = Threads.startTogether(clients, this::borrowUntilTheEnd);
         for (Step step : schedule) {
             current = step.window();
             step.window().measure(length);

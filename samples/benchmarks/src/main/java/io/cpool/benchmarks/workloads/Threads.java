@@ -1,7 +1,10 @@
 package io.cpool.benchmarks.workloads;
 
+import java.util.List;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** Threads for the borrowers. */
 public final class Threads {
@@ -32,6 +35,19 @@ public final class Threads {
         });
         thread.start();
         return thread;
+    }
+
+    /** They begin together. Started one by one beside a saturated server, 800 clients would take 20 s to arrive. */
+    public static List<Thread> startTogether(int count, Body body) {
+        var allStarted = new Phaser(count + 1);
+        List<Thread> threads = Stream.generate(() -> start(Thread::new, () -> {
+                    allStarted.arriveAndAwaitAdvance();
+                    body.run();
+                }))
+                .limit(count)
+                .toList();
+        allStarted.arriveAndAwaitAdvance();
+        return threads;
     }
 
     /** Loops, because a permit left over from the pool's own unpark would cut a single park short. */
