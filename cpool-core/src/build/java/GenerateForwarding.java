@@ -58,8 +58,8 @@ public final class GenerateForwarding {
             new Forwarder(
                     "Connection",
                     "ConnectionHandle",
-                    "Session session, ConnectionPool<Connection> pool, PoolEntry<Connection> entry",
-                    "session, pool, entry",
+                    "Session session, PoolEntry<Connection> entry",
+                    "session, entry",
                     List.of(
                             rule(
                                     "close|abort|isClosed|isValid|commit|rollback\\(\\)|getTypeMap|getClientInfo\\(\\)",
@@ -68,14 +68,13 @@ public final class GenerateForwarding {
                             rule("set.*", BY_HAND),
                             rule(
                                     "createStatement",
-                                    work(
-                                            "return track(new ForwardingStatement(this, borrow, beforePrepare(null).$CALL));")),
+                                    work("return track(new ForwardingStatement(this, beforePrepare(null).$CALL));")),
                             rule("prepareStatement", prepare("Prepared")),
                             rule("prepareCall", prepare("Callable")),
                             rule(
                                     "getMetaData",
-                                    counted("return new ForwardingDatabaseMetaData(this, borrow, session.raw.$CALL);")),
-                            rule("create(Blob|N?Clob)", work("return guard(borrow, beforeWork().$CALL);")),
+                                    counted("return new ForwardingDatabaseMetaData(this, session.raw.$CALL);")),
+                            rule("create(Blob|N?Clob)", work("return guard(beforeWork().$CALL);")),
                             rule(
                                     "(get|clear)Warnings|(begin|end)Request|isReadOnly|nativeSQL"
                                             + "|get(AutoCommit|ClientInfo|Holdability|NetworkTimeout|TransactionIsolation)",
@@ -131,15 +130,11 @@ public final class GenerateForwarding {
     private static Forwarder objectHandle(
             String type, String base, String parameters, String arguments, List<Rule> rules) {
         return new Forwarder(
-                type,
-                base,
-                "ConnectionHandle owner, int borrow, " + type + " raw" + parameters,
-                "owner, borrow, raw" + arguments,
-                rules);
+                type, base, "ConnectionHandle owner, " + type + " raw" + parameters, "owner, raw" + arguments, rules);
     }
 
     private static String counted(String body) {
-        return "$ENTER try { " + body + " } catch (SQLException e) { throw fail(e); } finally { leave(); }";
+        return "enter(); try { " + body + " } catch (SQLException e) { throw fail(e); } finally { leave(); }";
     }
 
     private static String work(String body) {
@@ -153,7 +148,7 @@ public final class GenerateForwarding {
 
     private static String prepare(String kind) {
         return work("Effects effects = session.effectsOf(a0, true); return track(new Forwarding" + kind
-                + "Statement(this, borrow, beforePrepare(effects).$CALL, effects));");
+                + "Statement(this, beforePrepare(effects).$CALL, effects));");
     }
 
     public static void main(String[] args) throws IOException {
@@ -222,7 +217,6 @@ public final class GenerateForwarding {
         }
         String returns = method.getReturnType().toString();
         body = body.replaceAll("\\$RESULT\\((.*?)\\);", result(forwarder.type, returns) + ";")
-                .replace("$ENTER", forwarder.type.equals("Connection") ? "int borrow = enter();" : "enter();")
                 .replace("$CATCH_IF_LIVE", "catch (SQLException e) { throw failIfLive(e); }")
                 .replace("$SQL", parameters.isEmpty() ? "" : "a0")
                 .replace("$CALL", name + "(" + String.join(", ", arguments) + ")");

@@ -1,5 +1,6 @@
 /** A connection pool for anything that can be opened, probed and closed. */
 @org.jspecify.annotations.NullMarked
+@SuppressWarnings("module") // The starter is built later.
 module io.cpool {
     requires transitive java.sql;
     requires transitive org.jspecify;
@@ -17,6 +18,8 @@ module io.cpool {
     exports io.cpool.adapter.jedis;
     exports io.cpool.adapter.mail;
     exports io.cpool.jdbc;
+    exports io.cpool.jdbc.internal.options to
+            cpool.spring.boot.autoconfigure;
 
     uses java.sql.Driver;
 }

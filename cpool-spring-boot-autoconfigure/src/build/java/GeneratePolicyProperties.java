@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 public final class GeneratePolicyProperties {
     private static final String CLASS = """
             // Generated from PoolPolicy by src/build/java/GeneratePolicyProperties.java.
-            package io.cpool.boot.properties;
+            package io.cpool.boot.internal.properties;
 
             import io.cpool.PoolPolicy;
             import java.time.Duration;
@@ -70,7 +70,7 @@ public final class GeneratePolicyProperties {
                     description(source, name)));
             calls.append("\n                .%1$s(%1$s)".formatted(name));
         }
-        Path file = Path.of(args[1], "io/cpool/boot/properties/PolicyProperties.java");
+        Path file = Path.of(args[1], "io/cpool/boot/internal/properties/PolicyProperties.java");
         String text = CLASS.formatted(properties, calls);
         // A file that is written again would make Maven compile the whole module again.
         if (!Files.exists(file) || !Files.readString(file).equals(text)) {

@@ -2,25 +2,24 @@ package io.cpool;
 
 import static java.util.Objects.requireNonNull;
 
-import io.cpool.internal.Blueprint;
-import io.cpool.internal.Engine;
-import io.cpool.internal.Foundation;
-import io.cpool.internal.borrow.Borrowing;
-import io.cpool.internal.borrow.PreparedBorrowing;
-import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Clock;
-import io.cpool.internal.slot.Borrow;
-import io.cpool.internal.state.PoolState;
-import io.cpool.internal.text.Texts;
+import io.cpool.internal.engine.AsyncBorrow;
+import io.cpool.internal.engine.Borrow;
+import io.cpool.internal.engine.Borrowing;
+import io.cpool.internal.engine.Ceiling;
+import io.cpool.internal.engine.Engine;
+import io.cpool.internal.engine.Foundation;
+import io.cpool.internal.engine.Limits;
+import io.cpool.internal.engine.Sharing;
+import io.cpool.internal.engine.Shutdown;
+import io.cpool.internal.observe.Events;
 import java.lang.invoke.MethodHandles;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of connection
  */
-public final class ConnectionPool<T> implements AutoCloseable {
+public final class ConnectionPool<T> implements ManagedPool {
     private static final AtomicInteger UNNAMED = new AtomicInteger();
 
     static {
@@ -49,17 +48,15 @@ public final class ConnectionPool<T> implements AutoCloseable {
         }
     }
 
-    private final String name;
     private final ConnectionFactory<T> factory;
+    private final Events events;
+    private final Foundation foundation;
     private final Engine<T> engine;
 
-    // The engine's, kept here to spare the fast path a load.
-    private final PoolState state;
+    /** The engine's, kept here to spare the fast path a load. */
     private final Borrowing<T> borrowing;
-    private final @Nullable PreparedBorrowing<T> prepared;
-    private final Returning<T> returning;
 
-    private final Borrowing.Wrapper<T, PoolEntry<T>> toEntry;
+    private final Borrow.Wrapper<T, PoolEntry<T>> toEntry = PoolEntry::new;
 
     /** Makes a pool with the default policy. */
     public ConnectionPool(ConnectionFactory<T> factory) {
@@ -72,18 +69,13 @@ public final class ConnectionPool<T> implements AutoCloseable {
     }
 
     private ConnectionPool(Builder<T> builder) {
-        name = builder.name != null ? builder.name : "pool-" + UNNAMED.incrementAndGet();
         factory = builder.factory;
         factory.configure(builder.policy);
-        var options =
-                new Foundation.Options(name, builder.scheduler, builder.threadFactory, builder.clock, builder.timer);
-        engine = new Engine<>(Blueprint.alone(this, factory, builder.resets, builder.policy, options));
-        state = engine.state;
+        events = builder.setUp.events(() -> "pool-" + UNNAMED.incrementAndGet());
+        var ceiling = new Ceiling(builder.policy.maximumPoolSize());
+        foundation = builder.setUp.build(events, ceiling);
+        engine = new Engine<>(foundation, events, factory, new Limits(builder.policy), ceiling, Sharing.NONE);
         borrowing = engine.borrowing;
-        prepared = engine.hooks.prepares() ? engine.preparedBorrowing : null;
-        returning = engine.returning;
-        toEntry = (slot, ticket) -> new PoolEntry<>(returning, slot, ticket);
-        builder.listeners.forEach(this::addListener);
     }
 
     /** Starts to build a pool with a name, a scheduler, a thread factory or listeners. */
@@ -98,16 +90,12 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if there is none by then, the queue is full, the thread is interrupted or the pool closed
      */
     public PoolEntry<T> borrow() {
-        return borrowWithin(state.limits().connectionTimeout);
+        return borrowing.borrow(engine.limits().connectionTimeout, toEntry);
     }
 
     /** Like {@link #borrow()}, with this timeout. Zero takes only a connection that is ready now. */
     public PoolEntry<T> borrow(Duration timeout) {
-        return borrowWithin(Clock.nanos(timeout));
-    }
-
-    private PoolEntry<T> borrowWithin(long timeout) {
-        return prepared == null ? borrowing.borrow(timeout, toEntry) : prepared.borrow(timeout, toEntry);
+        return borrowing.borrow(Clock.nanos(timeout), toEntry);
     }
 
     /**
@@ -117,8 +105,10 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if the pool is closed
      */
     public Optional<PoolEntry<T>> tryBorrow() {
-        Borrow<T> borrow = prepared == null ? borrowing.tryBorrow() : prepared.tryBorrow();
-        return borrow == null ? Optional.empty() : Optional.of(toEntry.wrap(borrow.slot, borrow.ticket));
+        Borrow<T> borrow = borrowing.tryBorrow();
+        return borrow == null
+                ? Optional.empty()
+                : Optional.of(new PoolEntry<>(engine.returning, borrow.slot, borrow.ticket));
     }
 
     /**
@@ -129,7 +119,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @return the function's result, or what it threw, or a {@link PoolException}
      */
     public <R extends @Nullable Object> CompletableFuture<R> callAsync(Function<? super T, ? extends R, ?> function) {
-        return engine.asyncCalls.call(requireNonNull(function, "function"));
+        return AsyncBorrow.call(engine, PoolEntry.<T, R>work(function));
     }
 
     /**
@@ -140,7 +130,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * cancelled. Cancelling or timing out this very future leaves the queue.
      */
     public CompletableFuture<PoolEntry<T>> borrowAsync() {
-        return engine.asyncBorrowing.borrow(toEntry);
+        return AsyncBorrow.borrow(engine, toEntry);
     }
 
     /**
@@ -149,31 +139,23 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void release(PoolEntry<T> entry) {
-        own(entry).close();
+        entry.lentBy(foundation, name()).close();
     }
 
     /**
-     * Retires a broken connection, and makes the others suspect. Does nothing if the borrow has ended.
+     * Does what {@link PoolEntry#drop()} does.
      *
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void drop(PoolEntry<T> entry) {
-        returning.drop(own(entry).slot, entry.ticket);
-    }
-
-    private PoolEntry<T> own(PoolEntry<T> entry) {
-        if (!entry.returning.belongsTo(this)) {
-            throw new IllegalArgumentException("Pool '" + name() + "' cannot take back " + entry);
-        }
-        return entry;
+        entry.lentBy(foundation, name()).drop();
     }
 
     /** Borrows, applies the function and releases. If it throws, the connection is probed before its next borrow. */
     public <R extends @Nullable Object, E extends Exception> R call(Function<? super T, ? extends R, E> function)
             throws E {
         requireNonNull(function, "function");
-        PoolEntry<T> entry = borrow();
-        return returning.applyAndRelease(entry.slot, entry.ticket, function);
+        return borrow().applyAndRelease(function);
     }
 
     /** Like {@link #call}, for work with no result. */
@@ -191,12 +173,13 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @throws PoolException if they are not within {@link PoolPolicy#connectionTimeout()}, or cannot be
      */
     public void init() {
-        engine.startup.startAndAwaitWarmth();
+        engine.startAndAwaitWarmth();
     }
 
     /** Opens {@link PoolPolicy#minimumIdle()} connections in the background, and ends a suspension. */
+    @Override
     public void start() {
-        engine.startup.start();
+        engine.start();
     }
 
     /**
@@ -204,8 +187,10 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * #start()}, borrowing still works, but a connection that comes back with nobody waiting is closed. Under
      * steady traffic that waits until it has been unused for a quarter of a second.
      */
+    @Override
     public void suspend() {
-        engine.startup.suspend();
+        engine.suspend();
+        Shutdown.awaitCalls(List.of(engine));
     }
 
     /**
@@ -216,23 +201,25 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * @return a future that completes within the timeout, or fails with a {@link PoolException}
      */
     public CompletableFuture<@Nullable Void> check(Duration timeout) {
-        return engine.checks.whenAnswered(Clock.nanos(timeout));
+        return engine.check(Clock.nanos(timeout));
     }
 
     /**
      * Applies a new policy. Growing serves waiters at once, and shrinking takes nothing from a holder. Borrows and
      * adapter calls that are under way keep their time limits.
      */
+    @Override
     public void reconfigure(PoolPolicy policy) {
-        engine.reconfiguration.apply(requireNonNull(policy, "policy"));
+        engine.reconfigure(requireNonNull(policy, "policy"));
     }
 
     /**
      * Replaces every connection, for new credentials or a moved address: idle ones now, borrowed ones on return, and
      * those being opened as they arrive. None of them is lent again.
      */
+    @Override
     public void rotate() {
-        engine.replacement.rotate();
+        engine.rotate();
     }
 
     /**
@@ -240,7 +227,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
      * afresh. It is for a process restored from a snapshot, whose sockets belong to another.
      */
     public void abandon() {
-        engine.replacement.abandon();
+        engine.abandon();
     }
 
     /**
@@ -249,27 +236,35 @@ public final class ConnectionPool<T> implements AutoCloseable {
      */
     @Override
     public void close() {
-        engine.shutdown.close();
+        engine.stopLending();
+        Shutdown.awaitCalls(List.of(engine));
+        Shutdown.endThreads(foundation, events);
     }
 
     /** Like {@link #close()}, but waits this long for borrowed connections, then aborts them and logs their holders. */
+    @Override
     public void close(Duration timeout) {
-        engine.shutdown.drainAndClose(Clock.nanos(timeout));
+        long nanos = Clock.nanos(timeout);
+        engine.stopLending();
+        Shutdown.drain(List.of(engine), nanos);
+        close();
     }
 
     /** Returns the counts and running totals. */
+    @Override
     public PoolStats stats() {
-        return engine.stats.take();
+        return engine.stats();
     }
 
     /** Lists every connection by id, with its holder and what that thread is doing now. */
     public List<ConnectionInfo> snapshot() {
-        return engine.snapshots.take();
+        return engine.snapshot();
     }
 
     /** Returns the policy in force. */
+    @Override
     public PoolPolicy policy() {
-        return state.limits().policy;
+        return engine.limits().policy;
     }
 
     /** Returns the adapter that the pool was built on. */
@@ -277,19 +272,21 @@ public final class ConnectionPool<T> implements AutoCloseable {
         return factory;
     }
 
-    /** Returns the name that logs, errors and meters use. */
+    @Override
     public String name() {
-        return name;
+        return events.poolName();
     }
 
     /** Adds a listener. From then on, each release reads the clock, unless it {@link PoolListener#ignoresBorrows()}. */
+    @Override
     public void addListener(PoolListener listener) {
-        engine.reconfiguration.addListener(requireNonNull(listener, "listener"));
+        events.listeners().add(requireNonNull(listener, "listener"));
+        engine.returning.refresh();
     }
 
-    /** Removes a listener, if it was added. */
+    @Override
     public void removeListener(PoolListener listener) {
-        engine.reconfiguration.removeListener(listener);
+        events.listeners().remove(listener);
     }
 
     @Override
@@ -312,14 +309,8 @@ public final class ConnectionPool<T> implements AutoCloseable {
     /** Collects what a pool needs beside its adapter. Everything is optional. */
     public static final class Builder<T> {
         private final ConnectionFactory<T> factory;
-        private final List<PoolListener> listeners = new ArrayList<>();
+        private final Foundation.Builder setUp = new Foundation.Builder();
         private PoolPolicy policy = PoolPolicy.defaults();
-        private Clock clock = Clock.SYSTEM;
-        private boolean resets = true;
-        private @Nullable String name;
-        private @Nullable PoolScheduler scheduler;
-        private @Nullable PoolScheduler timer;
-        private @Nullable ThreadFactory threadFactory;
 
         private Builder(ConnectionFactory<T> factory) {
             this.factory = factory;
@@ -327,7 +318,7 @@ public final class ConnectionPool<T> implements AutoCloseable {
 
         /** Names the pool: one line of text, not blank. The default is {@code pool-1}, {@code pool-2} and so on. */
         public Builder<T> name(String name) {
-            this.name = Texts.requirePoolName(name);
+            setUp.name(name);
             return this;
         }
 
@@ -339,14 +330,14 @@ public final class ConnectionPool<T> implements AutoCloseable {
 
         /** Runs housekeeping here instead of on a thread of the pool's own. The pool never shuts it down. */
         public Builder<T> scheduler(PoolScheduler scheduler) {
-            this.scheduler = requireNonNull(scheduler, "scheduler");
+            setUp.scheduler(scheduler);
             return this;
         }
 
         /** Like {@link #scheduler(PoolScheduler)}. */
         public Builder<T> scheduler(ScheduledExecutorService scheduler) {
-            requireNonNull(scheduler, "scheduler");
-            return scheduler((task, delay) -> scheduler.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS));
+            setUp.scheduler(scheduler);
+            return this;
         }
 
         /**
@@ -354,26 +345,25 @@ public final class ConnectionPool<T> implements AutoCloseable {
          * default. Each gets the context class loader of the thread that builds the pool.
          */
         public Builder<T> threadFactory(ThreadFactory threadFactory) {
-            this.threadFactory = requireNonNull(threadFactory, "threadFactory");
+            setUp.threadFactory(threadFactory);
             return this;
         }
 
         /** Adds a listener. */
         public Builder<T> listener(PoolListener listener) {
-            listeners.add(requireNonNull(listener, "listener"));
+            setUp.listener(listener);
             return this;
         }
 
         /** For a holder who keeps its session from one borrow to the next. */
         Builder<T> withoutReset() {
-            resets = false;
+            setUp.withoutReset();
             return this;
         }
 
         /** Lets a test drive the pool's time. */
         Builder<T> time(Clock clock, PoolScheduler timer) {
-            this.clock = clock;
-            this.timer = timer;
+            setUp.time(clock, timer);
             return this;
         }
 

@@ -2,18 +2,17 @@ package io.cpool;
 
 import static java.util.Objects.requireNonNull;
 
-import io.cpool.internal.Foundation;
 import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.engine.Borrow;
+import io.cpool.internal.engine.Foundation;
 import io.cpool.internal.keyed.KeyedEngine;
-import io.cpool.internal.text.Texts;
+import io.cpool.internal.observe.Events;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -26,25 +25,20 @@ import org.jspecify.annotations.Nullable;
  * @param <K> the type of key
  * @param <T> the type of connection
  */
-public final class KeyedConnectionPool<K, T> implements AutoCloseable {
+public final class KeyedConnectionPool<K, T> implements ManagedPool {
     private static final int LARGEST_TOTAL = 65_536;
     private static final AtomicInteger UNNAMED = new AtomicInteger();
 
     private final String name;
     private final int maximumTotal;
     private final KeyedEngine<K, T> engine;
-    private final KeyedEngine.Wrapper<T, PoolEntry<T>> toEntry = PoolEntry::new;
+    private final Borrow.Wrapper<T, PoolEntry<T>> toEntry = PoolEntry::new;
 
     private KeyedConnectionPool(Builder<K, T> builder) {
-        name = builder.name != null ? builder.name : "keyed-pool-" + UNNAMED.incrementAndGet();
+        Events events = builder.setUp.events(() -> "keyed-pool-" + UNNAMED.incrementAndGet());
+        name = events.poolName();
         maximumTotal = builder.maximumTotal;
-        engine = new KeyedEngine<>(
-                this,
-                builder.adapters,
-                builder.policy,
-                maximumTotal,
-                new Foundation.Options(name, builder.scheduler, builder.threadFactory, builder.clock, builder.timer));
-        builder.listeners.forEach(this::addListener);
+        engine = new KeyedEngine<>(builder.adapters, builder.policy, maximumTotal, builder.setUp, events);
     }
 
     /** Starts to build a keyed pool. */
@@ -71,8 +65,7 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
     public <R extends @Nullable Object, E extends Exception> R call(
             K key, ConnectionPool.Function<? super T, ? extends R, E> function) throws E {
         requireNonNull(function, "function");
-        PoolEntry<T> entry = borrow(key);
-        return entry.returning.applyAndRelease(entry.slot, entry.ticket, function);
+        return borrow(key).applyAndRelease(function);
     }
 
     /** Like {@link #call}, for work with no result. */
@@ -87,19 +80,16 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
     /** Like {@link ConnectionPool#callAsync}, on a connection of this key. */
     public <R extends @Nullable Object> CompletableFuture<R> callAsync(
             K key, ConnectionPool.Function<? super T, ? extends R, ?> function) {
-        return engine.callAsync(requireNonNull(key, "key"), requireNonNull(function, "function"));
+        return engine.callAsync(requireNonNull(key, "key"), PoolEntry.<T, R>work(function));
     }
 
     /**
-     * Retires a broken connection, and makes the others of its key suspect. Does nothing if the borrow has ended.
+     * Does what {@link PoolEntry#drop()} does.
      *
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void drop(PoolEntry<T> entry) {
-        if (!entry.returning.belongsTo(this)) {
-            throw new IllegalArgumentException("Pool '" + name + "' cannot take back " + entry);
-        }
-        entry.returning.drop(entry.slot, entry.ticket);
+        entry.lentBy(engine.foundation, name).drop();
     }
 
     /**
@@ -116,6 +106,7 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
     }
 
     /** Replaces every key's connections. */
+    @Override
     public void rotate() {
         engine.rotate();
     }
@@ -124,16 +115,19 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
      * Applies a new policy to every key, as {@link ConnectionPool#reconfigure} does. A key whose adapter refuses it is ended,
      * and what that adapter threw is thrown after the other keys have the policy.
      */
+    @Override
     public void reconfigure(PoolPolicy policy) {
         engine.reconfigure(requireNonNull(policy, "policy"));
     }
 
     /** Closes the idle connections and stops housekeeping, as {@link ConnectionPool#suspend()} does. */
+    @Override
     public void suspend() {
         engine.suspend();
     }
 
     /** Ends a suspension. */
+    @Override
     public void start() {
         engine.start();
     }
@@ -148,11 +142,13 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
     }
 
     /** Like {@link #close()}, but waits this long for borrowed connections, then aborts them and logs their holders. */
+    @Override
     public void close(Duration timeout) {
         engine.drainAndClose(Clock.nanos(timeout));
     }
 
     /** Returns the sums over all keys. The running totals include forgotten keys, and the maximum is the total's. */
+    @Override
     public PoolStats stats() {
         return engine.stats();
     }
@@ -181,6 +177,7 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
     }
 
     /** Returns the policy of each key. */
+    @Override
     public PoolPolicy policy() {
         return engine.limits().policy;
     }
@@ -190,17 +187,18 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
         return maximumTotal;
     }
 
-    /** Returns the name that logs, errors and meters use. */
+    @Override
     public String name() {
         return name;
     }
 
     /** Adds a listener, which hears of all keys. */
+    @Override
     public void addListener(PoolListener listener) {
         engine.addListener(requireNonNull(listener, "listener"));
     }
 
-    /** Removes a listener, if it was added. */
+    @Override
     public void removeListener(PoolListener listener) {
         engine.removeListener(listener);
     }
@@ -213,14 +211,9 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
     /** Collects what a keyed pool needs beside its adapters. Everything is optional. */
     public static final class Builder<K, T> {
         private final KeyedConnectionFactory<K, T> adapters;
-        private final List<PoolListener> listeners = new ArrayList<>();
+        private final Foundation.Builder setUp = new Foundation.Builder();
         private PoolPolicy policy = PoolPolicy.defaults();
         private int maximumTotal = 100;
-        private Clock clock = Clock.SYSTEM;
-        private @Nullable String name;
-        private @Nullable PoolScheduler scheduler;
-        private @Nullable PoolScheduler timer;
-        private @Nullable ThreadFactory threadFactory;
 
         private Builder(KeyedConnectionFactory<K, T> adapters) {
             this.adapters = adapters;
@@ -228,7 +221,7 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
 
         /** Names the pool: one line of text, not blank. The default is {@code keyed-pool-1} and so on. */
         public Builder<K, T> name(String name) {
-            this.name = Texts.requirePoolName(name);
+            setUp.name(name);
             return this;
         }
 
@@ -253,32 +246,31 @@ public final class KeyedConnectionPool<K, T> implements AutoCloseable {
 
         /** See {@link ConnectionPool.Builder#scheduler(PoolScheduler)}. */
         public Builder<K, T> scheduler(PoolScheduler scheduler) {
-            this.scheduler = requireNonNull(scheduler, "scheduler");
+            setUp.scheduler(scheduler);
             return this;
         }
 
         /** See {@link ConnectionPool.Builder#scheduler(PoolScheduler)}. */
         public Builder<K, T> scheduler(ScheduledExecutorService scheduler) {
-            requireNonNull(scheduler, "scheduler");
-            return scheduler((task, delay) -> scheduler.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS));
+            setUp.scheduler(scheduler);
+            return this;
         }
 
         /** See {@link ConnectionPool.Builder#threadFactory}. */
         public Builder<K, T> threadFactory(ThreadFactory threadFactory) {
-            this.threadFactory = requireNonNull(threadFactory, "threadFactory");
+            setUp.threadFactory(threadFactory);
             return this;
         }
 
         /** Adds a listener. */
         public Builder<K, T> listener(PoolListener listener) {
-            listeners.add(requireNonNull(listener, "listener"));
+            setUp.listener(listener);
             return this;
         }
 
         /** Lets a test drive the pool's time. */
         Builder<K, T> time(Clock clock, PoolScheduler timer) {
-            this.clock = clock;
-            this.timer = timer;
+            setUp.time(clock, timer);
             return this;
         }
 

@@ -32,13 +32,8 @@ public interface PoolListener {
         return null;
     }
 
-    /** A borrow reached its deadline. */
-    default void onTimeout() {}
-
-    /** A borrow reached its deadline after this long. By default it calls {@link #onTimeout()}. */
-    default void onTimeout(long waitedNanos) {
-        onTimeout();
-    }
+    /** A borrow reached its deadline after this long. */
+    default void onTimeout(long waitedNanos) {}
 
     /** A connection was opened. */
     default void onCreate(long tookNanos) {}

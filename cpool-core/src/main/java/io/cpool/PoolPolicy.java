@@ -1,7 +1,9 @@
 package io.cpool;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +80,11 @@ public final class PoolPolicy {
         given.forEach(this::check);
         if ((minimumIdle() == 0 && preemptsKeepalive(idleTimeout())) || preemptsKeepalive(maxLifetime())) {
             inForce.put(Option.KEEPALIVE_TIME, Duration.ZERO);
+        } else if (preemptsKeepalive(idleTimeout())) {
+            // Warm connections outlive idleTimeout, which users set below what their server tolerates.
+            Duration sooner =
+                    Collections.max(List.of(idleTimeout().dividedBy(4).multipliedBy(3), Duration.ofSeconds(1)));
+            inForce.put(Option.KEEPALIVE_TIME, Collections.min(List.of(keepaliveTime(), sooner)));
         }
     }
 
@@ -150,7 +157,8 @@ public final class PoolPolicy {
      * How often idle connections are probed. 0 switches it off.
      *
      * <p>It reads as 0 when it is not below an active {@link #maxLifetime}, or with no {@link #minimumIdle} below
-     * {@link #idleTimeout}, because it could never fire.
+     * {@link #idleTimeout}, because it could never fire. With a {@link #minimumIdle}, one that is not below {@link
+     * #idleTimeout} reads as three quarters of that, or 1 s at least.
      */
     public Duration keepaliveTime() {
         return (Duration) value(Option.KEEPALIVE_TIME);
@@ -186,9 +194,10 @@ public final class PoolPolicy {
         return (WhenUnavailable) value(Option.WHEN_UNAVAILABLE);
     }
 
+    /** Policies are equal if they were built from the same values, so that they also change alike. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof PoolPolicy policy && inForce.equals(policy.inForce);
+        return other instanceof PoolPolicy policy && given.equals(policy.given);
     }
 
     @Override

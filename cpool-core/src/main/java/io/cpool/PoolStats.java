@@ -1,67 +1,62 @@
 package io.cpool;
 
-import org.jspecify.annotations.Nullable;
+import io.cpool.internal.engine.Counts;
 
-/**
- * A pool's counts at one moment, and its running totals.
- *
- * @param total connections in the pool: {@code idle + active}
- * @param idle connections that nobody holds, those being probed included
- * @param active connections that are borrowed
- * @param maximum the ceiling
- * @param waiting borrowers in the queue
- * @param opening connections being opened
- * @param closing connections being closed
- * @param stuck adapter calls that were written off and still have not returned
- * @param borrowed borrows that succeeded so far
- * @param timeouts borrows that reached their deadline so far
- * @param created connections opened so far
- * @param createFailures attempts to open one that failed or timed out so far
- * @param retired connections retired so far
- * @param leaks borrows reported as leaks so far
- * @param writeOffs adapter calls written off so far
- * @param limit how many connections the pool lends at once. It is {@code maximum}, unless the size is
- *     {@link Sizing#ADAPTIVE}; such a pool also tries more and fewer for moments, which does not show here.
- *     A keyed pool's totals have {@code maximum} here, since each key has a limit of its own
- * @param limitReason why {@code limit} last moved
- */
-public record PoolStats(
-        int total,
-        int idle,
-        int active,
-        int maximum,
-        int waiting,
-        int opening,
-        int closing,
-        int stuck,
-        long borrowed,
-        long timeouts,
-        long created,
-        long createFailures,
-        long retired,
-        long leaks,
-        long writeOffs,
-        int limit,
-        LimitReason limitReason) {
+/** A pool's counts at one moment, and its running totals. Only pools make these, so a later version can add a figure. */
+public sealed interface PoolStats permits Counts {
 
-    // A record's own three methods would leave one of our classes in a cache of the JDK, and so keep its loader alive.
+    /** Connections in the pool: {@code idle + active}. */
+    int total();
 
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof PoolStats && toString().equals(other.toString());
-    }
+    /** Connections that nobody holds, those being probed included. */
+    int idle();
 
-    @Override
-    public int hashCode() {
-        return toString().hashCode();
-    }
+    /** Connections that are borrowed. */
+    int active();
 
-    @Override
-    public String toString() {
-        return "PoolStats[total=" + total + ", idle=" + idle + ", active=" + active + ", maximum=" + maximum
-                + ", waiting=" + waiting + ", opening=" + opening + ", closing=" + closing + ", stuck=" + stuck
-                + ", borrowed=" + borrowed + ", timeouts=" + timeouts + ", created=" + created + ", createFailures="
-                + createFailures + ", retired=" + retired + ", leaks=" + leaks + ", writeOffs=" + writeOffs + ", limit="
-                + limit + ", limitReason=" + limitReason.name() + "]";
-    }
+    /** The ceiling. */
+    int maximum();
+
+    /** Borrowers in the queue. */
+    int waiting();
+
+    /** Connections being opened. */
+    int opening();
+
+    /** Connections being closed. */
+    int closing();
+
+    /** Adapter calls that were written off and still have not returned. */
+    int stuck();
+
+    /** Borrows that succeeded so far. */
+    long borrowed();
+
+    /** Borrows that reached their deadline so far. */
+    long timeouts();
+
+    /** Connections opened so far. */
+    long created();
+
+    /** Attempts to open one that failed or timed out so far. */
+    long createFailures();
+
+    /** Connections retired so far. */
+    long retired();
+
+    /** Borrows reported as leaks so far. */
+    long leaks();
+
+    /** Adapter calls written off so far. */
+    long writeOffs();
+
+    /**
+     * How many connections the pool lends at once. It is {@code maximum}, unless the size is
+     * {@link Sizing#ADAPTIVE}; such a pool also tries more and fewer for moments, which does not show here.
+     * A keyed pool's totals have {@code maximum} here, since each key has a limit of its own.
+     */
+    int limit();
+
+    /** Why {@code limit} last moved. */
+    LimitReason limitReason();
 }

@@ -62,7 +62,7 @@ public final class SingleConnection<T> implements AutoCloseable {
         }
         release();
         PoolEntry<T> entry = pool.borrow();
-        T connection = entry.resource();
+        T connection = entry.slot.resource(); // Not an object for this one borrow, since it is to stay the same.
         held.set(entry);
         if (closed) { // Race: close() may have looked before the entry was there.
             release();
@@ -74,7 +74,7 @@ public final class SingleConnection<T> implements AutoCloseable {
     public void drop() {
         PoolEntry<T> entry = held.getAndSet(null);
         if (entry != null) {
-            pool.drop(entry);
+            entry.drop();
         } else {
             pool.rotate(); // a get() that failed leaves the connection in the pool
         }

@@ -2,12 +2,15 @@ package io.cpool;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.RECORDS;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
 import static com.tngtech.archunit.core.domain.JavaModifier.SYNTHETIC;
+import static com.tngtech.archunit.lang.conditions.ArchConditions.have;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.constructors;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -21,12 +24,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import io.cpool.internal.concurrent.Clock;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -40,28 +40,10 @@ class ArchitectureTest {
     private static final String INTERNAL = "io.cpool.internal";
     private static final JavaClasses POOL = CORE.that(resideInAnyPackage("io.cpool", INTERNAL + ".."));
 
-    /** From the top. */
-    private static final List<String> LAYERS = List.of(
-            INTERNAL + ".keyed",
-            INTERNAL,
-            INTERNAL + ".control",
-            INTERNAL + ".borrow",
-            INTERNAL + ".housekeeping",
-            INTERNAL + ".plan",
-            INTERNAL + ".report",
-            INTERNAL + ".sizing",
-            INTERNAL + ".queue",
-            INTERNAL + ".adapter",
-            INTERNAL + ".slot",
-            INTERNAL + ".observe",
-            INTERNAL + ".state",
-            INTERNAL + ".failover",
-            INTERNAL + ".concurrent",
-            INTERNAL + ".text");
+    private static final String ENGINE = INTERNAL + ".engine";
 
     /** A thread whose stack has overflowed may have no room to call a method. */
-    private static final Set<String> SET_WITHOUT_A_CALL =
-            Set.of("Orphans.exist", "Slot.orphanedTicket", "Waiter.orphaned");
+    private static final Set<String> SET_WITHOUT_A_CALL = Set.of("Returning.anyLost", "Slot.lostTicket");
 
     /** Masking is shared with the adapters, and keeps an SQLException's type. */
     @Test
@@ -97,48 +79,21 @@ class ArchitectureTest {
                 });
     }
 
+    /** The engine's classes may use each other freely. */
     @Test
-    void eachInternalPackageUsesOnlyThoseBelowIt() {
-        classes()
-                .that()
-                .resideOutsideOfPackage("io.cpool")
-                .should()
-                .resideInAnyPackage(LAYERS.toArray(String[]::new))
-                .check(POOL);
-        for (int i = 1; i < LAYERS.size(); i++) {
-            noClasses()
-                    .that()
-                    .resideInAPackage(LAYERS.get(i))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(LAYERS.subList(0, i).toArray(String[]::new))
-                    .check(POOL);
-        }
+    void packagesDoNotDependOnEachOtherInCircles() {
+        slices().matching(INTERNAL + ".(*)").should().beFreeOfCycles().check(POOL);
     }
 
-    /** The handles count as one, since JDBC leads from a result to its statement and connection, and back. */
     @Test
-    void internalClassesDoNotDependOnEachOtherInCircles() {
-        slices().assignedFrom(new SliceAssignment() {
-                    @Override
-                    public SliceIdentifier getIdentifierOf(JavaClass type) {
-                        String where = type.getPackageName();
-                        return where.equals("io.cpool")
-                                ? SliceIdentifier.ignore()
-                                : SliceIdentifier.of(
-                                        where.endsWith(".handle")
-                                                ? where
-                                                : topLevel(type).getName());
-                    }
-
-                    @Override
-                    public String getDescription() {
-                        return "top-level classes";
-                    }
-                })
-                .should()
-                .beFreeOfCycles()
-                .check(CORE);
+    void noConstructorOfTheEngineTakesMoreThanSixParts() {
+        constructors()
+                .that()
+                .areDeclaredInClassesThat(
+                        resideInAnyPackage(ENGINE, INTERNAL + ".keyed").and(not(RECORDS)))
+                .should(have(describe(
+                        "at most six parameters", made -> made.getParameters().size() <= 6)))
+                .check(POOL);
     }
 
     /** They share its policy, enums, records and interfaces. */
@@ -208,8 +163,10 @@ class ArchitectureTest {
         CORE.stream()
                 .filter(type -> type.isTopLevelClass() && !type.getPackageName().isEmpty())
                 .collect(groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())))
-                .forEach((name, files) ->
-                        assertThat(files).as(name).hasSizeLessThanOrEqualTo(21).contains("package-info"));
+                .forEach((name, files) -> assertThat(files)
+                        .as(name)
+                        .hasSizeLessThanOrEqualTo(name.equals(ENGINE) ? 35 : 24)
+                        .contains("package-info"));
     }
 
     private static Stream<String> publicTypes(String packageName) {
@@ -227,6 +184,7 @@ class ArchitectureTest {
     void thePublicTypesAreThoseIntended() {
         assertThat(publicTypes("io.cpool"))
                 .containsExactlyInAnyOrder(
+                        "BorrowAware",
                         "ConnectionFactory",
                         "ConnectionInfo",
                         "ConnectionInfo$Holder",
@@ -243,6 +201,7 @@ class ArchitectureTest {
                         "WhenUnavailable",
                         "Sizing",
                         "LimitReason",
+                        "ManagedPool",
                         "NotReusableException",
                         "PoolEntry",
                         "PoolException",

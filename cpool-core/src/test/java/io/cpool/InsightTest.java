@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import io.cpool.ConnectionInfo.State;
+import io.cpool.internal.engine.Counts;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -87,7 +88,7 @@ class InsightTest extends PoolFixture {
                         tuple(4L, State.CLOSING, ms(3_100), 1L),
                         tuple(5L, State.OPENING, ms(50), 0L));
         assertThat(pool.stats())
-                .isEqualTo(new PoolStats(3, 2, 1, 5, 0, 1, 1, 0, 4, 0, 4, 0, 1, 0, 0, 5, LimitReason.POLICY));
+                .isEqualTo(new Counts(3, 2, 1, 5, 0, 1, 1, 0, 4, 0, 4, 0, 1, 0, 0, 5, LimitReason.POLICY));
     }
 
     @Test
@@ -264,7 +265,7 @@ class InsightTest extends PoolFixture {
         build(size(1));
         pool.addListener(listener);
         cycle();
-        assertThat(pool).extracting("borrowing.observer.active").isEqualTo(false);
+        assertThat(pool).extracting("engine.returning.observed").isEqualTo(false);
 
         pool.close();
         pool.close();

@@ -235,11 +235,10 @@ class InvariantsTest {
             assertThat((long) stats.active())
                     .as("borrows")
                     .isEqualTo(held.stream()
-                            .filter(entry ->
-                                    entry.slot.isBorrowedWith(entry.ticket) && !entry.slot.resource().abandoned)
+                            .filter(entry -> entry.isOpen() && !entry.slot.resource().abandoned)
                             .count());
             if (waiting > 0 && adapter.hanging() == 0) {
-                assertThat(stats.idle() - reserved())
+                assertThat(stats.idle() - inside.reserved())
                         .as("idle while somebody waits")
                         .isZero();
                 if (stats.createFailures() == 0) {

@@ -1,12 +1,10 @@
 package io.cpool;
 
-import static io.cpool.fixture.Parts.field;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.StackRoom;
-import io.cpool.internal.slot.Slot;
-import io.cpool.internal.slot.SlotTable;
+import io.cpool.internal.engine.Inside;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,10 +40,7 @@ class LostWakeUpTest {
                             .build())
                     .time(new Stepping(step), (task, delay) -> new CompletableFuture<>())
                     .build();
-            SlotTable<String> table = field(pool, "engine.stats.table");
-            var slot = new Slot<>(1, "connection", 1, 0);
-            table.add(slot);
-            slot.unclaim();
+            Inside.of(pool).addIdle("connection");
             held = pool.borrow();
         }
 

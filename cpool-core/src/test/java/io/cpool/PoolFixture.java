@@ -1,6 +1,5 @@
 package io.cpool;
 
-import static io.cpool.fixture.Parts.field;
 import static io.cpool.fixture.Threads.join;
 import static io.cpool.fixture.Threads.spawn;
 import static io.cpool.fixture.Threads.until;
@@ -14,19 +13,8 @@ import ch.qos.logback.core.AppenderBase;
 import io.cpool.FakeAdapter.Conn;
 import io.cpool.PoolException.Reason;
 import io.cpool.fixture.FakeTime;
-import io.cpool.fixture.Parts;
 import io.cpool.fixture.Threads;
-import io.cpool.internal.adapter.AdapterCalls;
-import io.cpool.internal.adapter.CallKind;
-import io.cpool.internal.concurrent.Lane;
-import io.cpool.internal.concurrent.PoolLock;
-import io.cpool.internal.concurrent.SharedScheduler;
-import io.cpool.internal.queue.WaitQueue;
-import io.cpool.internal.queue.Waiter;
-import io.cpool.internal.slot.Slot;
-import io.cpool.internal.slot.SlotTable;
-import io.cpool.internal.state.Ceiling;
-import io.cpool.internal.state.PoolState;
+import io.cpool.internal.engine.Inside;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,8 +45,7 @@ class PoolFixture {
     final Queue<ILoggingEvent> log = new ConcurrentLinkedQueue<>();
     FakeAdapter adapter = new FakeAdapter(time);
     ConnectionPool<Conn> pool;
-    PoolLock lock;
-    SlotTable<Conn> table;
+    Inside<Conn> inside;
 
     /** An appender or a scheduler is blocked on purpose. */
     volatile boolean foreignCodeHangs;
@@ -75,9 +62,6 @@ class PoolFixture {
         }
     };
     private int highestCeiling;
-    private AdapterCalls calls;
-    private WaitQueue<?> queue;
-    private List<Lane> lanes;
 
     static Duration ms(long millis) {
         return Duration.ofMillis(millis);
@@ -117,14 +101,7 @@ class PoolFixture {
 
     void use(ConnectionPool<Conn> built) {
         pool = built;
-        lock = field(pool, "engine.stats.lock");
-        table = field(pool, "engine.stats.table");
-        calls = field(pool, "engine.stats.calls");
-        queue = field(pool, "engine.stats.queue");
-        lanes = new ArrayList<>(List.of(Parts.<Lane>field(lock, "shared.logging")));
-        if (field(pool, "engine.reconciler.sweeper.timer.scheduler") instanceof SharedScheduler shared) {
-            lanes.add(field(shared, "lane"));
-        }
+        inside = Inside.of(pool);
         highestCeiling = pool.policy().maximumPoolSize();
         appender.start();
         LOGGER.addAppender(appender);
@@ -134,18 +111,8 @@ class PoolFixture {
 
     /** Waits until nothing more will happen before time moves or the script changes. */
     void settle() {
-        until("the pool is at rest", () -> {
-            int hanging = adapter.hanging(); // first: it only grows meanwhile
-            return lock.read(() -> {
-                Waiter<?> first = queue.first();
-                int inFlight =
-                        Stream.of(CallKind.values()).mapToInt(calls::count).sum() + calls.stuck();
-                return inFlight <= hanging && (first == null || !first.isWokenToCompete());
-            });
-        });
-        until(
-                "the pool has logged and scheduled",
-                () -> foreignCodeHangs || lanes.stream().allMatch(Lane::isIdle));
+        until("the pool is at rest", () -> inside.isAtRestWith(adapter.hanging())); // That number only grows meanwhile.
+        until("the pool has logged and scheduled", () -> foreignCodeHangs || inside.hasLoggedAndScheduled());
     }
 
     void advance(Duration duration) {
@@ -299,12 +266,6 @@ class PoolFixture {
                 .toList();
     }
 
-    int reserved() {
-        return lock.read(() -> (int) table.list().stream()
-                .filter(slot -> Slot.isReserved(slot.word()))
-                .count());
-    }
-
     /** What holds whenever the pool is at rest. */
     void checkInvariants() {
         PoolStats stats = stats();
@@ -313,14 +274,7 @@ class PoolFixture {
         if (stats.writeOffs() == 0) {
             assertThat(adapter.peak.get()).as("most connections ever").isLessThanOrEqualTo(highestCeiling);
         }
-        lock.read(() -> assertThat(Parts.<Ceiling>field(table, "ceiling"))
-                .as("places taken under the ceiling")
-                .extracting("pooled", "reserved", "openingOrClosing", "writtenOff")
-                .containsExactly(
-                        table.size(),
-                        reserved(),
-                        calls.count(CallKind.CREATE) + calls.count(CallKind.CLOSE) + calls.count(CallKind.ABORT),
-                        calls.stuck()));
+        inside.checkPlaces();
         if (!poolThreads.isEmpty()) {
             assertThat(poolThreads.containsAll(adapter.callers))
                     .as("only the pool's threads call the adapter")
@@ -336,7 +290,7 @@ class PoolFixture {
         try {
             checkInvariants();
             adapter.heal();
-            if (!Parts.<PoolState>field(pool, "state").isClosed()) {
+            if (!inside.isClosed()) {
                 checkFullCapacity();
             }
             pool.close();

@@ -4,7 +4,7 @@ import static io.cpool.FakeAdapter.fail;
 import static io.cpool.PoolException.Reason.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cpool.internal.adapter.CreateFailure;
+import io.cpool.internal.engine.CreateFailure;
 import io.cpool.internal.text.Texts;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -1,11 +1,8 @@
 package io.cpool;
 
-import static io.cpool.fixture.Parts.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.fixture.FakeTime;
-import io.cpool.internal.slot.IdleTime;
-import io.cpool.internal.slot.Slot;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -90,8 +87,7 @@ class TimeTest extends PoolFixture {
     void rule15_norIfTheEngineWasLookingAtTheConnectionAsItWasTaken() {
         build(size(1).idleTimeout(minutes(1)));
         var entry = borrow();
-        IdleTime idleTime = field(pool, "engine.reconciler.sweeper.idleTime");
-        lock.read(() -> idleTime.of(entry.slot, time.now()));
+        inside.lookAtIdleTime(entry.slot);
         advance(seconds(310));
         release(entry);
 
@@ -295,14 +291,10 @@ class TimeTest extends PoolFixture {
         var policy = size(20).minimumIdle(20).maxLifetime(seconds(100)).maxLifetimeJitter(0.5);
         build(policy);
         fill(20);
-        List<Long> expiries =
-                lock.read(table::list).stream().map(Slot::expiresAt).toList();
+        List<Long> expiries = inside.expiries();
         reconfigure(policy.connectionTimeout(seconds(3)));
 
-        assertThat(lock.read(table::list))
-                .extracting(Slot::expiresAt)
-                .isEqualTo(expiries)
-                .doesNotHaveDuplicates();
+        assertThat(inside.expiries()).isEqualTo(expiries).doesNotHaveDuplicates();
     }
 
     @Test

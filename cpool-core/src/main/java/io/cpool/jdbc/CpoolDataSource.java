@@ -4,13 +4,16 @@ import io.cpool.ConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolScheduler;
 import io.cpool.jdbc.internal.datasource.DataSources;
-import io.cpool.jdbc.internal.datasource.LiveOptions;
+import io.cpool.jdbc.internal.options.JdbcOptions;
+import io.cpool.jdbc.internal.options.LiveSettings;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -30,30 +33,30 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
     private volatile @Nullable ConnectionPool<Connection> pool;
     private volatile @Nullable PrintWriter logWriter;
     private final @Nullable DataSource driverSource;
+    private final LiveSettings settings;
 
     // Guarded by this.
-    private final LiveOptions<JdbcConnectionFactory.Builder> options;
     private @Nullable JdbcConnectionFactory factory;
-    private PoolPolicy policy = PoolPolicy.defaults();
     private @Nullable String poolName;
     private @Nullable PoolScheduler scheduler;
     private @Nullable ThreadFactory threadFactory;
-    private Duration drainTimeout = Duration.ZERO;
-    private boolean policyGiven;
-    private boolean drainTimeoutGiven;
-    private int loginTimeout;
     private boolean closed;
 
     /** Makes a DataSource to configure through its setters, of which {@link #setUrl} is required. */
     public CpoolDataSource() {
         driverSource = null;
-        options = new JdbcConnectionFactory.Builder().live();
+        settings = new LiveSettings(this, JdbcOptions.defaults());
     }
 
     /** Pools the connections of a driver's own, unpooled DataSource. */
+    public CpoolDataSource(DataSource driverSource) {
+        this.driverSource = Objects.requireNonNull(driverSource, "driverSource");
+        settings = new LiveSettings(this, JdbcOptions.defaults().with(JdbcOptions.DRIVER_SOURCE, driverSource));
+    }
+
+    /** The same, with this policy. */
     public CpoolDataSource(DataSource driverSource, PoolPolicy policy) {
-        this.driverSource = driverSource;
-        options = JdbcConnectionFactory.builder(driverSource).live();
+        this(driverSource);
         setPolicy(policy);
     }
 
@@ -74,11 +77,11 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         if (pool != null) {
             return pool;
         }
-        if (options.get().url == null && driverSource == null) {
+        if (settings.options().get(JdbcOptions.URL) == null && driverSource == null) {
             throw new IllegalStateException(closed ? this + " is closed" : this + " has no url");
         }
-        JdbcConnectionFactory adapter = options.get().build();
-        var builder = ConnectionPool.builder(adapter).policy(policy);
+        JdbcConnectionFactory adapter = JdbcConnectionFactory.withOptions(settings.options());
+        var builder = ConnectionPool.builder(adapter).policy(settings.policy());
         if (poolName != null) {
             builder.name(poolName);
         }
@@ -89,11 +92,7 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
             builder.threadFactory(threadFactory);
         }
         ConnectionPool<Connection> started = builder.build();
-        options.onChange(changed -> {
-            // Race: in this order, a connect that read the old options is one that the rotation retires.
-            adapter.switchTo(changed);
-            started.rotate();
-        });
+        settings.started(started, adapter::switchTo);
         factory = adapter;
         if (closed) {
             started.close();
@@ -111,8 +110,22 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
      * Makes several calls to the JDBC options' setters count as one, so that no connect pairs a new user with the old
      * password. If a value changes, no older connection is lent again. If one is refused, all stay as they were.
      */
-    public synchronized void update(Runnable setters) {
-        options.batch(setters);
+    public void update(Runnable setters) {
+        settings.update(setters);
+    }
+
+    /**
+     * For the Spring Boot starter.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("InvalidBlockTag") // Javadoc knows the tag, and leaves the method out.
+    public LiveSettings settings() {
+        return settings;
+    }
+
+    private <V> void set(JdbcOptions.Option<V> option, @Nullable V value) {
+        settings.change(old -> old.with(option, value));
     }
 
     /**
@@ -147,10 +160,8 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
 
     /** Sets the policy's {@code connectionTimeout}, and raises its {@code createTimeout} to that. 0 means the default. */
     @Override
-    public synchronized void setLoginTimeout(int seconds) {
-        policyGiven = isPolicyGiven();
-        apply(DataSources.withLoginTimeout(getPolicy(), seconds));
-        loginTimeout = seconds;
+    public void setLoginTimeout(int seconds) {
+        settings.setLoginTimeout(seconds);
     }
 
     @Override
@@ -179,7 +190,7 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
             closed = true;
             started = pool;
             adapter = factory;
-            drain = drainTimeout;
+            drain = settings.drainTimeout();
         }
         if (started != null && adapter != null) {
             try (adapter) {
@@ -220,47 +231,13 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         }
     }
 
-    public synchronized PoolPolicy getPolicy() {
-        ConnectionPool<Connection> started = pool;
-        return started != null ? started.policy() : policy;
+    public PoolPolicy getPolicy() {
+        return settings.policy();
     }
 
     /** Sets the policy, or reconfigures the pool if it has started. */
-    @SuppressWarnings("ReferenceEquality") // a policy that was built is a choice, whatever its values
-    public synchronized void setPolicy(PoolPolicy policy) {
-        apply(Objects.requireNonNull(policy, "policy"));
-        policyGiven = policy != PoolPolicy.defaults();
-        loginTimeout = 0;
-    }
-
-    /**
-     * Fills in what the application has not set, for a framework that reads these from its configuration. {@link
-     * PoolPolicy#defaults()} itself counts as no policy, and {@link #setLoginTimeout} as one option alone.
-     *
-     * @return whether the policy was taken
-     */
-    public synchronized boolean useDefaults(PoolPolicy policy, Duration drainTimeout) {
-        if (!drainTimeoutGiven) {
-            setDrainTimeout(drainTimeout);
-            drainTimeoutGiven = false;
-        }
-        if (isPolicyGiven()) {
-            return false;
-        }
-        apply(loginTimeout == 0 ? policy : DataSources.withLoginTimeout(policy, loginTimeout));
-        return true;
-    }
-
-    @SuppressWarnings("ReferenceEquality") // another one was given to the pool itself
-    private boolean isPolicyGiven() {
-        return policyGiven || getPolicy() != policy;
-    }
-
-    private void apply(PoolPolicy policy) {
-        this.policy = policy;
-        if (pool != null) {
-            pool.reconfigure(policy);
-        }
+    public void setPolicy(PoolPolicy policy) {
+        settings.setPolicy(Objects.requireNonNull(policy, "policy"));
     }
 
     public synchronized @Nullable String getPoolName() {
@@ -285,160 +262,156 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         this.threadFactory = threadFactory;
     }
 
-    public synchronized Duration getDrainTimeout() {
-        return drainTimeout;
+    public Duration getDrainTimeout() {
+        return settings.drainTimeout();
     }
 
     /**
      * Sets how long {@link #close} waits for borrowed connections before it aborts them. At 0, the default, it does
      * neither, and they close when they come back.
      */
-    public synchronized void setDrainTimeout(Duration drainTimeout) {
-        if (drainTimeout.isNegative()) {
-            throw new IllegalArgumentException("drainTimeout is " + drainTimeout + ", but must be 0 or more");
-        }
-        this.drainTimeout = drainTimeout;
-        drainTimeoutGiven = true;
+    public void setDrainTimeout(Duration drainTimeout) {
+        settings.setDrainTimeout(drainTimeout);
     }
 
-    public synchronized @Nullable String getUrl() {
-        return options.get().url;
+    public @Nullable String getUrl() {
+        return settings.options().get(JdbcOptions.URL);
     }
 
     /** Sets the JDBC URL. */
-    public synchronized void setUrl(@Nullable String url) {
+    public void setUrl(@Nullable String url) {
         if (driverSource != null) {
             throw new IllegalStateException(this + " connects through a driver's DataSource, and takes no url");
         }
-        options.change(next -> next.url(url));
+        set(JdbcOptions.URL, url);
     }
 
-    public synchronized @Nullable String getUsername() {
-        return options.get().username;
+    public @Nullable String getUsername() {
+        return settings.options().get(JdbcOptions.USERNAME);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#username}. */
-    public synchronized void setUsername(@Nullable String username) {
-        options.change(next -> next.username(username));
+    public void setUsername(@Nullable String username) {
+        set(JdbcOptions.USERNAME, username);
     }
 
-    public synchronized @Nullable String getPassword() {
-        return options.get().password;
+    public @Nullable String getPassword() {
+        return settings.options().get(JdbcOptions.PASSWORD);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#password}. */
-    public synchronized void setPassword(@Nullable String password) {
-        options.change(next -> next.password(password));
+    public void setPassword(@Nullable String password) {
+        set(JdbcOptions.PASSWORD, password);
     }
 
-    public synchronized @Nullable String getDriverClassName() {
-        return options.get().driverClassName;
+    public @Nullable String getDriverClassName() {
+        return settings.options().get(JdbcOptions.DRIVER_CLASS_NAME);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#driverClassName}. */
-    public synchronized void setDriverClassName(@Nullable String driverClassName) {
-        options.change(next -> next.driverClassName(driverClassName));
+    public void setDriverClassName(@Nullable String driverClassName) {
+        set(JdbcOptions.DRIVER_CLASS_NAME, driverClassName);
     }
 
     /** Returns a copy. */
-    public synchronized Map<String, String> getProperties() {
-        return options.get().copyOfProperties();
+    public Map<String, String> getProperties() {
+        return new LinkedHashMap<>(settings.options().require(JdbcOptions.PROPERTIES));
     }
 
     /** Replaces the properties that are passed to the driver with the URL. */
-    public synchronized void setProperties(Map<String, String> properties) {
-        options.change(next -> next.replaceProperties(properties));
+    public void setProperties(Map<String, String> properties) {
+        set(JdbcOptions.PROPERTIES, properties);
     }
 
-    public synchronized @Nullable Boolean getAutoCommit() {
-        return options.get().autoCommit;
+    public @Nullable Boolean getAutoCommit() {
+        return settings.options().get(JdbcOptions.AUTO_COMMIT);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#autoCommit}. Null leaves the driver's own. */
-    public synchronized void setAutoCommit(@Nullable Boolean autoCommit) {
-        options.change(next -> next.autoCommitOrDefault(autoCommit));
+    public void setAutoCommit(@Nullable Boolean autoCommit) {
+        set(JdbcOptions.AUTO_COMMIT, autoCommit);
     }
 
-    public synchronized @Nullable Boolean getReadOnly() {
-        return options.get().readOnly;
+    public @Nullable Boolean getReadOnly() {
+        return settings.options().get(JdbcOptions.READ_ONLY);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#readOnly}. Null leaves the driver's own. */
-    public synchronized void setReadOnly(@Nullable Boolean readOnly) {
-        options.change(next -> next.readOnlyOrDefault(readOnly));
+    public void setReadOnly(@Nullable Boolean readOnly) {
+        set(JdbcOptions.READ_ONLY, readOnly);
     }
 
-    public synchronized @Nullable Isolation getIsolation() {
-        return options.get().isolation;
+    public @Nullable Isolation getIsolation() {
+        return settings.options().get(JdbcOptions.ISOLATION);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#isolation}. */
-    public synchronized void setIsolation(@Nullable Isolation isolation) {
-        options.change(next -> next.isolation(isolation));
+    public void setIsolation(@Nullable Isolation isolation) {
+        set(JdbcOptions.ISOLATION, isolation);
     }
 
-    public synchronized @Nullable String getCatalog() {
-        return options.get().catalog;
+    public @Nullable String getCatalog() {
+        return settings.options().get(JdbcOptions.CATALOG);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#catalog}. */
-    public synchronized void setCatalog(@Nullable String catalog) {
-        options.change(next -> next.catalog(catalog));
+    public void setCatalog(@Nullable String catalog) {
+        set(JdbcOptions.CATALOG, catalog);
     }
 
-    public synchronized @Nullable String getSchema() {
-        return options.get().schema;
+    public @Nullable String getSchema() {
+        return settings.options().get(JdbcOptions.SCHEMA);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#schema}. */
-    public synchronized void setSchema(@Nullable String schema) {
-        options.change(next -> next.schema(schema));
+    public void setSchema(@Nullable String schema) {
+        set(JdbcOptions.SCHEMA, schema);
     }
 
-    public synchronized @Nullable String getInitSql() {
-        return options.get().initSql;
+    public @Nullable String getInitSql() {
+        return settings.options().get(JdbcOptions.INIT_SQL);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#initSql}. */
-    public synchronized void setInitSql(@Nullable String initSql) {
-        options.change(next -> next.initSql(initSql));
+    public void setInitSql(@Nullable String initSql) {
+        set(JdbcOptions.INIT_SQL, initSql);
     }
 
-    public synchronized @Nullable String getTestQuery() {
-        return options.get().testQuery;
+    public @Nullable String getTestQuery() {
+        return settings.options().get(JdbcOptions.TEST_QUERY);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#testQuery}. */
-    public synchronized void setTestQuery(@Nullable String testQuery) {
-        options.change(next -> next.testQuery(testQuery));
+    public void setTestQuery(@Nullable String testQuery) {
+        set(JdbcOptions.TEST_QUERY, testQuery);
     }
 
-    public synchronized SessionReset getSessionReset() {
-        return options.get().sessionReset;
+    public SessionReset getSessionReset() {
+        return settings.options().require(JdbcOptions.SESSION_RESET);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#sessionReset}. */
-    public synchronized void setSessionReset(SessionReset sessionReset) {
-        options.change(next -> next.sessionReset(sessionReset));
+    public void setSessionReset(SessionReset sessionReset) {
+        set(JdbcOptions.SESSION_RESET, sessionReset);
     }
 
     /** Returns a copy. */
-    public synchronized Set<String> getHarmlessRoutines() {
-        return options.get().copyOfHarmlessRoutines();
+    public Set<String> getHarmlessRoutines() {
+        return new LinkedHashSet<>(settings.options().require(JdbcOptions.HARMLESS_ROUTINES));
     }
 
     /** See {@link JdbcConnectionFactory.Builder#harmlessRoutines}. */
-    public synchronized void setHarmlessRoutines(Set<String> names) {
-        options.change(next -> next.harmlessRoutines(names));
+    public void setHarmlessRoutines(Set<String> names) {
+        set(JdbcOptions.HARMLESS_ROUTINES, names);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#credentials}. */
-    public synchronized void setCredentials(@Nullable Supplier<Credentials> credentials) {
-        options.change(next -> next.credentials(credentials));
+    public void setCredentials(@Nullable Supplier<Credentials> credentials) {
+        set(JdbcOptions.CREDENTIALS, credentials);
     }
 
     /** See {@link JdbcConnectionFactory.Builder#errorClassifier}. */
-    public synchronized void setErrorClassifier(ErrorClassifier errorClassifier) {
-        options.change(next -> next.errorClassifier(errorClassifier));
+    public void setErrorClassifier(ErrorClassifier errorClassifier) {
+        set(JdbcOptions.ERROR_CLASSIFIER, errorClassifier);
     }
 }

@@ -19,10 +19,15 @@ public enum Isolation {
     /** For a database without transactions. */
     NONE(Connection.TRANSACTION_NONE);
 
-    final int level;
+    private final int level;
 
     Isolation(int level) {
         this.level = level;
+    }
+
+    /** Returns the number that {@link Connection#setTransactionIsolation} takes for it. */
+    public int level() {
+        return level;
     }
 
     /**

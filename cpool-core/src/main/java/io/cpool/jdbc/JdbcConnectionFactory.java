@@ -2,25 +2,18 @@ package io.cpool.jdbc;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
-import io.cpool.jdbc.internal.connect.ConnectionOpener;
-import io.cpool.jdbc.internal.connect.Drivers;
-import io.cpool.jdbc.internal.datasource.LiveOptions;
 import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.lifecycle.ConnectionLifecycle;
-import io.cpool.jdbc.internal.session.SessionOptions;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -30,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * The adapter for JDBC, from a URL or a driver's {@link DataSource}.
  *
  * <p>Each borrower gets a clean connection: on return, unfinished work is rolled back, open statements are closed, and
- * what setters or SQL changed in the session is undone. Give a connection back through its entry; its own {@code
- * close()} does nothing.
+ * what setters or SQL changed in the session is undone. The {@code Connection} is new for each borrow and dead
+ * afterwards. Closing it, or its entry, gives it back.
  *
  * <p>Close the factory after its pool. That matters only for an in-memory database, which the factory keeps alive until then.
  */
@@ -62,19 +55,28 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     }
 
     private JdbcConnectionFactory(Builder builder) {
-        lifecycle = new ConnectionLifecycle(builder.opener(), builder.sessionOptions(), builder.nanoClock);
+        lifecycle = new ConnectionLifecycle(builder.options, builder.nanoClock);
+    }
+
+    /**
+     * For the Spring Boot starter.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("InvalidBlockTag") // Javadoc knows the tag, and leaves the method out.
+    public static JdbcConnectionFactory withOptions(JdbcOptions options) {
+        return new Builder(options).build();
     }
 
     /** Starts a factory that connects to a URL. */
     public static Builder builder(String url) {
-        return new Builder().url(Objects.requireNonNull(url, "url"));
+        return new Builder(JdbcOptions.defaults()).set(JdbcOptions.URL, Objects.requireNonNull(url, "url"));
     }
 
     /** Starts a factory that connects through a driver's own, unpooled DataSource. */
     public static Builder builder(DataSource driverSource) {
-        Builder builder = new Builder();
-        builder.driverSource = Objects.requireNonNull(driverSource, "driverSource");
-        return builder;
+        Objects.requireNonNull(driverSource, "driverSource");
+        return new Builder(JdbcOptions.defaults()).set(JdbcOptions.DRIVER_SOURCE, driverSource);
     }
 
     @Override
@@ -108,10 +110,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
      */
     @Override
     public void reset(Connection connection) throws SQLException {
-        ConnectionHandle handle = handle(connection);
-        if (!ConnectionLifecycle.resetIfClean(handle)) {
-            lifecycle.cleanUp(handle.session);
-        }
+        lifecycle.reset(handle(connection).session);
     }
 
     /** Closes a connection. Unfinished work is never committed. */
@@ -154,8 +153,8 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     }
 
     /** Opens later connections with these options, or throws and changes nothing. */
-    void switchTo(Builder options) {
-        lifecycle.switchTo(options.opener(), options.sessionOptions());
+    void switchTo(JdbcOptions options) {
+        lifecycle.switchTo(options);
     }
 
     private static ConnectionHandle handle(Connection connection) {
@@ -167,123 +166,68 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
     /** The options of a factory. Null or blank text leaves an option unset, and so with the driver's own default. */
     public static final class Builder {
-        // CpoolDataSource reads these for its getters.
-        @Nullable
-        String url;
-
-        @Nullable
-        DataSource driverSource;
-
-        @Nullable
-        String username;
-
-        @Nullable
-        String password;
-
-        @Nullable
-        String driverClassName;
-
-        @Nullable
-        Boolean autoCommit;
-
-        @Nullable
-        Boolean readOnly;
-
-        @Nullable
-        Isolation isolation;
-
-        @Nullable
-        String catalog;
-
-        @Nullable
-        String schema;
-
-        @Nullable
-        String initSql;
-
-        @Nullable
-        String testQuery;
-
-        SessionReset sessionReset = SessionReset.AUTO;
-
-        private final Map<String, String> properties = new LinkedHashMap<>();
-        private @Nullable Supplier<Credentials> credentials;
-        private Set<String> harmlessRoutines = Set.of();
-        private ErrorClassifier errorClassifier = ErrorClassifier.standard();
+        private JdbcOptions options;
         private LongSupplier nanoClock = System::nanoTime;
 
-        /** That of the thread that configures. A DataSource builds its factory on whichever thread borrows first. */
-        private @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-
-        Builder() {}
+        private Builder(JdbcOptions options) {
+            this.options = options;
+        }
 
         /** Sets the user to log in as. */
         public Builder username(@Nullable String username) {
-            this.username = text(username);
-            return this;
+            return set(JdbcOptions.USERNAME, username);
         }
 
         /** Sets the password, which is used exactly as given. */
         public Builder password(@Nullable String password) {
-            this.password = password;
-            return this;
+            return set(JdbcOptions.PASSWORD, password);
         }
 
         /** Sets a supplier that is asked at each connect, on a pool thread, and outranks username and password. */
         public Builder credentials(@Nullable Supplier<Credentials> credentials) {
-            this.credentials = credentials;
-            return this;
+            return set(JdbcOptions.CREDENTIALS, credentials);
         }
 
         /** Names the driver's class, for a driver that does not register itself or when two accept the URL. */
         public Builder driverClassName(@Nullable String driverClassName) {
-            this.driverClassName = text(driverClassName);
-            classLoader = Thread.currentThread().getContextClassLoader();
-            return this;
+            return set(JdbcOptions.DRIVER_CLASS_NAME, driverClassName);
         }
 
         /** Adds a property that is passed to the driver with the URL. */
         public Builder property(String name, String value) {
-            properties.put(
-                    Objects.requireNonNull(name, "name"),
-                    Objects.requireNonNull(value, () -> "The driver property " + name + " has no value"));
-            return this;
+            return properties(Collections.singletonMap(name, value));
         }
 
         /** Adds properties that are passed to the driver with the URL. */
         public Builder properties(Map<String, String> properties) {
-            properties.forEach(this::property);
-            return this;
+            Map<String, String> all = new LinkedHashMap<>(options.require(JdbcOptions.PROPERTIES));
+            all.putAll(properties);
+            return set(JdbcOptions.PROPERTIES, all);
         }
 
         /** Sets the auto-commit mode that each borrow starts in. */
         public Builder autoCommit(boolean autoCommit) {
-            this.autoCommit = autoCommit;
-            return this;
+            return set(JdbcOptions.AUTO_COMMIT, autoCommit);
         }
 
         /** Sets whether each borrow starts read-only. */
         public Builder readOnly(boolean readOnly) {
-            this.readOnly = readOnly;
-            return this;
+            return set(JdbcOptions.READ_ONLY, readOnly);
         }
 
         /** Sets the transaction isolation that each borrow starts with. */
         public Builder isolation(@Nullable Isolation isolation) {
-            this.isolation = isolation;
-            return this;
+            return set(JdbcOptions.ISOLATION, isolation);
         }
 
         /** Sets the catalog that each borrow starts in. */
         public Builder catalog(@Nullable String catalog) {
-            this.catalog = text(catalog);
-            return this;
+            return set(JdbcOptions.CATALOG, catalog);
         }
 
         /** Sets the schema that each borrow starts in. */
         public Builder schema(@Nullable String schema) {
-            this.schema = text(schema);
-            return this;
+            return set(JdbcOptions.SCHEMA, schema);
         }
 
         /**
@@ -291,20 +235,17 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
          * again after each full reset.
          */
         public Builder initSql(@Nullable String initSql) {
-            this.initSql = text(initSql);
-            return this;
+            return set(JdbcOptions.INIT_SQL, initSql);
         }
 
         /** Sets a query to probe with, in place of {@link Connection#isValid}. */
         public Builder testQuery(@Nullable String testQuery) {
-            this.testQuery = text(testQuery);
-            return this;
+            return set(JdbcOptions.TEST_QUERY, testQuery);
         }
 
         /** Sets when session state is undone on return. The default is {@link SessionReset#AUTO}. */
         public Builder sessionReset(SessionReset sessionReset) {
-            this.sessionReset = Objects.requireNonNull(sessionReset, "sessionReset");
-            return this;
+            return set(JdbcOptions.SESSION_RESET, sessionReset);
         }
 
         /**
@@ -314,24 +255,12 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
          * @throws IllegalArgumentException if an entry is not one name
          */
         public Builder harmlessRoutines(Collection<String> names) {
-            Set<String> all = new HashSet<>();
-            for (String name : names) {
-                String plain = name.strip().replaceAll("[\"`]|\\(\\)$", "").toLowerCase(Locale.ROOT);
-                if (!plain.equals("*") && plain.matches("(?s).*[*%,;()].*")) {
-                    throw new IllegalArgumentException(
-                            "harmlessRoutines has '" + name + "', but each entry must be one name, or * alone");
-                }
-                all.add(plain);
-            }
-            all.remove("");
-            harmlessRoutines = Set.copyOf(all);
-            return this;
+            return set(JdbcOptions.HARMLESS_ROUTINES, new LinkedHashSet<>(names));
         }
 
         /** Replaces {@link ErrorClassifier#standard()}. */
         public Builder errorClassifier(ErrorClassifier errorClassifier) {
-            this.errorClassifier = Objects.requireNonNull(errorClassifier, "errorClassifier");
-            return this;
+            return set(JdbcOptions.ERROR_CLASSIFIER, errorClassifier);
         }
 
         /**
@@ -344,104 +273,13 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
             return new JdbcConnectionFactory(this);
         }
 
-        private ConnectionOpener opener() {
-            Credentials login = new Credentials(username, password);
-            if (driverSource == null) {
-                if (url == null) {
-                    throw new IllegalArgumentException("The url cannot be unset");
-                }
-                String adapted = Dialects.adaptUrl(url.strip());
-                Driver driver = Drivers.find(adapted, driverClassName, classLoader);
-                return new ConnectionOpener(driver, adapted, properties, login, credentials);
-            }
-            if (driverClassName != null || !properties.isEmpty()) {
-                throw new IllegalArgumentException(
-                        "driverClassName and driver properties go with a URL. Set them on the driver's DataSource itself");
-            }
-            return new ConnectionOpener(driverSource, login, credentials);
-        }
-
-        private SessionOptions sessionOptions() {
-            return new SessionOptions(
-                    autoCommit,
-                    readOnly,
-                    isolation == null ? null : isolation.level,
-                    catalog,
-                    schema,
-                    Objects.requireNonNullElse(initSql, ""),
-                    testQuery,
-                    sessionReset,
-                    harmlessRoutines,
-                    errorClassifier);
-        }
-
-        LiveOptions<Builder> live() {
-            return new LiveOptions<>(this, Builder::copy, Builder::sameAs);
-        }
-
-        private Builder copy() {
-            Builder copy = new Builder().properties(properties);
-            copy.url = url;
-            copy.driverSource = driverSource;
-            copy.username = username;
-            copy.password = password;
-            copy.driverClassName = driverClassName;
-            copy.autoCommit = autoCommit;
-            copy.readOnly = readOnly;
-            copy.isolation = isolation;
-            copy.catalog = catalog;
-            copy.schema = schema;
-            copy.initSql = initSql;
-            copy.testQuery = testQuery;
-            copy.sessionReset = sessionReset;
-            copy.credentials = credentials;
-            copy.harmlessRoutines = harmlessRoutines;
-            copy.errorClassifier = errorClassifier;
-            copy.nanoClock = nanoClock;
-            copy.classLoader = classLoader;
-            return copy;
-        }
-
-        private boolean sameAs(Builder other) {
-            return Arrays.equals(target(), other.target()) && sessionOptions().equals(other.sessionOptions());
-        }
-
-        private @Nullable Object[] target() {
-            return new Object[] {url, username, password, driverClassName, properties, credentials};
-        }
-
-        Builder url(@Nullable String url) {
-            this.url = url;
-            return this;
-        }
-
-        void autoCommitOrDefault(@Nullable Boolean autoCommit) {
-            this.autoCommit = autoCommit;
-        }
-
-        void readOnlyOrDefault(@Nullable Boolean readOnly) {
-            this.readOnly = readOnly;
-        }
-
-        void replaceProperties(Map<String, String> all) {
-            properties.clear();
-            properties(all);
-        }
-
-        Map<String, String> copyOfProperties() {
-            return new LinkedHashMap<>(properties);
-        }
-
-        Set<String> copyOfHarmlessRoutines() {
-            return new LinkedHashSet<>(harmlessRoutines);
-        }
-
         void nanoClock(LongSupplier nanoClock) {
             this.nanoClock = nanoClock;
         }
 
-        private static @Nullable String text(@Nullable String value) {
-            return value == null || value.isBlank() ? null : value.strip();
+        private <V> Builder set(JdbcOptions.Option<V> option, @Nullable V value) {
+            options = options.with(option, value);
+            return this;
         }
     }
 }

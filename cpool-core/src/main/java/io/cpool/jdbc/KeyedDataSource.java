@@ -1,8 +1,10 @@
 package io.cpool.jdbc;
 
 import io.cpool.KeyedConnectionPool;
-import io.cpool.jdbc.internal.datasource.KeyedPoolView;
+import io.cpool.jdbc.internal.datasource.DataSourceView;
+import io.cpool.jdbc.internal.datasource.DataSources;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Objects;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -31,13 +33,17 @@ public interface KeyedDataSource extends DataSource {
      *     must be cheap. Null means no key
      */
     static <K> KeyedDataSource of(KeyedConnectionPool<K, Connection> pool, Supplier<? extends @Nullable K> currentKey) {
-        Objects.requireNonNull(pool, "pool");
         Objects.requireNonNull(currentKey, "currentKey");
-        class View extends KeyedPoolView<K> implements KeyedDataSource {
-            View(KeyedConnectionPool<K, Connection> viewed, Supplier<? extends @Nullable K> key) {
-                super(viewed, key);
+        class View extends DataSourceView<KeyedConnectionPool<K, Connection>> implements KeyedDataSource {
+            View(KeyedConnectionPool<K, Connection> viewed) {
+                super(viewed, "KeyedDataSource");
+            }
+
+            @Override
+            public Connection getConnection() throws SQLException {
+                return DataSources.borrow(pool(), currentKey);
             }
         }
-        return new View(pool, currentKey);
+        return new View(pool);
     }
 }

@@ -28,10 +28,10 @@ final class PoolExamples {
         try {
             entry.resource().ask("COUNT visits");
         } catch (IOException e) {
-            pool.drop(entry);
+            entry.drop();
             throw e;
         } finally {
-            pool.release(entry); // does nothing after a drop
+            entry.close(); // does nothing after a drop
         }
     }
 

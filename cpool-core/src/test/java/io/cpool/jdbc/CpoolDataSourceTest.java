@@ -16,6 +16,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import javax.sql.DataSource;
@@ -55,7 +56,7 @@ class CpoolDataSourceTest {
     void aLoginTimeoutStaysOnTopOfTheOfferedPolicy() {
         try (var source = new CpoolDataSource()) {
             source.setLoginTimeout(3);
-            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
+            assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
             assertThat(source.getPolicy())
                     .isEqualTo(OFFERED.toBuilder()
                             .connectionTimeout(Duration.ofSeconds(3))
@@ -65,34 +66,35 @@ class CpoolDataSourceTest {
     }
 
     @Test
-    void aBuiltPolicyOutranksTheOfferedOneEvenIfItEqualsTheDefaults() {
-        PoolPolicy built = PoolPolicy.builder().build();
-        assertThat(built).isEqualTo(PoolPolicy.defaults());
-        try (var source = new CpoolDataSource(driver.dataSource(), built)) {
-            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
-            assertThat(source.getPolicy()).isSameAs(built);
-            assertThat(source.getDrainTimeout()).isEqualTo(OFFERED_DRAIN);
+    void anyGivenPolicyOutranksTheOfferedOne() {
+        for (PoolPolicy given : List.of(PoolPolicy.builder().build(), PoolPolicy.defaults())) {
+            try (var source = new CpoolDataSource(driver.dataSource(), given)) {
+                assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN))
+                        .isFalse();
+                assertThat(source.getPolicy()).isEqualTo(PoolPolicy.defaults());
+                assertThat(source.getDrainTimeout()).isEqualTo(OFFERED_DRAIN);
+            }
         }
     }
 
     @Test
-    void theDefaultsThemselvesCountAsNoPolicy() {
-        try (var source = new CpoolDataSource(driver.dataSource(), PoolPolicy.defaults())) {
+    void withNoPolicyItTakesTheOfferedOne() {
+        try (var source = new CpoolDataSource(driver.dataSource())) {
             ConnectionPool<Connection> started = source.pool();
-            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
+            assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
             assertThat(started.policy()).isEqualTo(OFFERED);
         }
     }
 
     @Test
     void aPolicyGivenToTheStartedPoolOutranksTheOfferedOne() {
-        try (var source = new CpoolDataSource(driver.dataSource(), PoolPolicy.defaults())) {
+        try (var source = new CpoolDataSource(driver.dataSource())) {
             source.pool().reconfigure(QUICK);
-            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
+            assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
             assertThat(source.getPolicy()).isEqualTo(QUICK);
 
             source.setLoginTimeout(3);
-            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
+            assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN)).isFalse();
             assertThat(source.getPolicy().maximumPoolSize()).isOne();
         }
     }
@@ -101,7 +103,7 @@ class CpoolDataSourceTest {
     void aDrainTimeoutOfZeroThatWasSetStays() {
         try (var source = new CpoolDataSource()) {
             source.setDrainTimeout(Duration.ZERO);
-            assertThat(source.useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
+            assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN)).isTrue();
             assertThat(source.getDrainTimeout()).isZero();
         }
     }

@@ -27,7 +27,8 @@ class JdbcArchitectureTest {
             "dialect.postgresql",
             "dialect.mysql",
             "dialect.base",
-            "sql");
+            "sql",
+            "options");
 
     private static final JavaClasses ADAPTER = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -125,7 +125,7 @@ class OwnSqlTest {
             source.setReadOnly(false);
             source.setCatalog("cpool");
             try (Connection connection = source.getConnection()) {
-                assertThat(connection.getTransactionIsolation()).isEqualTo(level.level);
+                assertThat(connection.getTransactionIsolation()).isEqualTo(level.level());
             }
             assertThat(proxy.spoilings()).isZero();
         }

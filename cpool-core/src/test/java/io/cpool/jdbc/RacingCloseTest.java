@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import io.cpool.ConnectionPool;
+import io.cpool.PoolEntry;
 import java.sql.Connection;
+import java.sql.Statement;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
@@ -97,6 +100,38 @@ class RacingCloseTest {
             assertThat(db.rows(table)).isEqualTo(1000);
         } finally {
             other.shutdown();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"close", "abort", "release", "drop"})
+    void aPlainPoolsConnectionEndsWithItsBorrow(String how) throws Exception {
+        FakeDriver driver = new FakeDriver();
+        try (var factory = new JdbcConnectionFactory(driver.dataSource());
+                var pool = new ConnectionPool<>(factory, ONE)) {
+            PoolEntry<Connection> entry = pool.borrow();
+            Connection first = entry.resource();
+            Statement statement = first.createStatement();
+            assertThat(entry.resource()).isSameAs(first);
+            switch (how) {
+                case "close" -> first.close();
+                case "abort" -> first.abort(Runnable::run);
+                case "release" -> entry.close();
+                default -> entry.drop();
+            }
+            assertThat(entry.isOpen()).isFalse();
+            assertThat(first.isClosed()).isTrue();
+
+            try (Connection second = pool.borrow().resource()) {
+                first.close();
+                first.abort(Runnable::run);
+                assertThat(catchThrowable(first::commit)).hasMessageContaining("went back to the pool");
+                assertThat(catchThrowable(() -> statement.execute("SELECT 1"))).hasMessageContaining("went back");
+                second.createStatement().execute("SELECT 1");
+                assertThat(pool.stats().active()).isOne();
+            }
+            assertThat(pool.stats().active()).isZero();
+            assertThat(pool.stats().created()).isEqualTo(how.matches("abort|drop") ? 2 : 1);
         }
     }
 

@@ -2,21 +2,20 @@ package io.cpool.boot;
 
 import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionPool;
-import io.cpool.boot.actuate.CpoolEndpoint;
-import io.cpool.boot.actuate.CpoolHealthIndicator;
-import io.cpool.boot.actuate.HealthChecks;
-import io.cpool.boot.aot.CpoolRuntimeHints;
-import io.cpool.boot.metrics.HikariPoolNames;
-import io.cpool.boot.metrics.WaitObserver;
-import io.cpool.boot.properties.OnCpoolEnabled;
-import io.cpool.boot.properties.PropertyIndex;
-import io.cpool.boot.registry.PoolFactory;
-import io.cpool.boot.registry.PoolHandle;
-import io.cpool.boot.registry.PoolLifecycle;
-import io.cpool.boot.registry.PoolRegistrar;
-import io.cpool.boot.registry.PoolRegistry;
-import io.cpool.boot.registry.PoolShutdown;
-import io.cpool.boot.registry.UnreadPropertyCheck;
+import io.cpool.boot.internal.actuate.CpoolEndpoint;
+import io.cpool.boot.internal.actuate.CpoolHealthIndicator;
+import io.cpool.boot.internal.actuate.HealthChecks;
+import io.cpool.boot.internal.aot.CpoolRuntimeHints;
+import io.cpool.boot.internal.metrics.HikariPoolNames;
+import io.cpool.boot.internal.metrics.WaitObserver;
+import io.cpool.boot.internal.properties.OnCpoolEnabled;
+import io.cpool.boot.internal.properties.PropertyIndex;
+import io.cpool.boot.internal.registry.PoolFactory;
+import io.cpool.boot.internal.registry.PoolLifecycle;
+import io.cpool.boot.internal.registry.PoolRegistrar;
+import io.cpool.boot.internal.registry.PoolRegistry;
+import io.cpool.boot.internal.registry.PoolShutdown;
+import io.cpool.boot.internal.registry.UnreadPropertyCheck;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.Set;
@@ -82,13 +81,13 @@ public final class CpoolAutoConfiguration {
         return new CpoolRegistry() {
             @Override
             public <T> ConnectionPool<T> register(ConnectionPool<T> pool) {
-                pools.register(new PoolHandle.Plain(pool));
+                pools.register(pool);
                 return pool;
             }
 
             @Override
             public <K, T> KeyedConnectionPool<K, T> register(KeyedConnectionPool<K, T> pool) {
-                pools.register(new PoolHandle.Keyed(pool));
+                pools.register(pool);
                 return pool;
             }
         };
@@ -130,9 +129,9 @@ public final class CpoolAutoConfiguration {
         MeterBinder cpoolMetrics(PoolRegistry pools, PropertyIndex properties, ConfigurableApplicationContext context) {
             Set<MeterNames> names = properties.shared().getMetrics().namesAs(MeterNames.class);
             return registry -> {
-                var hikari = new HikariPoolNames(pools.all(), context.getBeanFactory(), context.getEnvironment());
+                var hikari = new HikariPoolNames(pools.all(), context.getBeanFactory());
                 pools.follow(managed ->
-                        new PoolMetrics(managed.handle(), managed.name(), hikari.of(managed), names).bindTo(registry));
+                        new PoolMetrics(managed.pool(), managed.name(), hikari.of(managed), names).bindTo(registry));
             };
         }
     }
@@ -145,7 +144,7 @@ public final class CpoolAutoConfiguration {
         SmartInitializingSingleton cpoolObservations(
                 PoolRegistry pools, ObjectProvider<ObservationRegistry> registries) {
             return () -> registries.ifUnique(registry ->
-                    pools.follow(managed -> managed.handle().addListener(new WaitObserver(managed.name(), registry))));
+                    pools.follow(managed -> managed.pool().addListener(new WaitObserver(managed.name(), registry))));
         }
     }
 

@@ -1,12 +1,12 @@
 package io.cpool.boot;
 
-import io.cpool.boot.actuate.DbHealthPostProcessor;
-import io.cpool.boot.aot.CpoolRuntimeHints;
-import io.cpool.boot.datasource.CloudRefresh;
-import io.cpool.boot.datasource.DataSourcePostProcessor;
-import io.cpool.boot.datasource.PoolMetadata;
-import io.cpool.boot.properties.OnCpoolEnabled;
-import io.cpool.boot.properties.PropertyIndex;
+import io.cpool.boot.internal.actuate.DbHealthPostProcessor;
+import io.cpool.boot.internal.aot.CpoolRuntimeHints;
+import io.cpool.boot.internal.datasource.CloudRefresh;
+import io.cpool.boot.internal.datasource.DataSourcePostProcessor;
+import io.cpool.boot.internal.datasource.PoolMetadata;
+import io.cpool.boot.internal.properties.OnCpoolEnabled;
+import io.cpool.boot.internal.properties.PropertyIndex;
 import io.cpool.jdbc.CpoolDataSource;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;

@@ -1,9 +1,9 @@
 package io.cpool.boot;
 
 import io.cpool.ConnectionFactory;
-import io.cpool.boot.mail.MailSenderPostProcessor;
-import io.cpool.boot.mail.OnMailEnabled;
-import io.cpool.boot.properties.OnCpoolEnabled;
+import io.cpool.boot.internal.mail.MailSenderPostProcessor;
+import io.cpool.boot.internal.mail.OnMailEnabled;
+import io.cpool.boot.internal.properties.OnCpoolEnabled;
 import jakarta.mail.Transport;
 import java.util.Arrays;
 import org.slf4j.LoggerFactory;

@@ -2,10 +2,10 @@ package io.cpool.boot;
 
 import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionPool;
-import io.cpool.boot.metrics.CpoolMeters;
-import io.cpool.boot.metrics.HikariMeters;
-import io.cpool.boot.metrics.OtelMeters;
-import io.cpool.boot.registry.PoolHandle;
+import io.cpool.ManagedPool;
+import io.cpool.boot.internal.metrics.CpoolMeters;
+import io.cpool.boot.internal.metrics.HikariMeters;
+import io.cpool.boot.internal.metrics.OtelMeters;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.EnumSet;
@@ -19,7 +19,7 @@ import java.util.Set;
  * another pool is bound under the same name.
  */
 public final class PoolMetrics implements MeterBinder {
-    private final PoolHandle pool;
+    private final ManagedPool pool;
     private final String name;
     private final String hikariName;
     private final Set<MeterNames> names;
@@ -31,7 +31,7 @@ public final class PoolMetrics implements MeterBinder {
 
     /** Creates a binder that publishes the pool under each of these sets of names. */
     public PoolMetrics(ConnectionPool<?> pool, MeterNames names, MeterNames... more) {
-        this(new PoolHandle.Plain(pool), pool.name(), pool.name(), EnumSet.of(names, more));
+        this(pool, pool.name(), pool.name(), EnumSet.of(names, more));
     }
 
     /** Creates a binder of a keyed pool's {@code cpool.connections*} meters, which are totals over its keys. */
@@ -41,10 +41,10 @@ public final class PoolMetrics implements MeterBinder {
 
     /** Creates a binder that publishes a keyed pool's totals under each of these sets of names. */
     public PoolMetrics(KeyedConnectionPool<?, ?> pool, MeterNames names, MeterNames... more) {
-        this(new PoolHandle.Keyed(pool), pool.name(), pool.name(), EnumSet.of(names, more));
+        this(pool, pool.name(), pool.name(), EnumSet.of(names, more));
     }
 
-    PoolMetrics(PoolHandle pool, String name, String hikariName, Set<MeterNames> names) {
+    PoolMetrics(ManagedPool pool, String name, String hikariName, Set<MeterNames> names) {
         this.pool = pool;
         this.name = name;
         this.hikariName = hikariName;

@@ -1,5 +1,7 @@
 package io.cpool.boot;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -43,19 +45,19 @@ class ArchitectureTest {
                 .layer("root")
                 .definedBy(ROOT)
                 .layer("actuate")
-                .definedBy(ROOT + ".actuate")
+                .definedBy(ROOT + ".internal.actuate")
                 .layer("aot")
-                .definedBy(ROOT + ".aot")
+                .definedBy(ROOT + ".internal.aot")
                 .layer("datasource")
-                .definedBy(ROOT + ".datasource")
+                .definedBy(ROOT + ".internal.datasource")
                 .layer("mail")
-                .definedBy(ROOT + ".mail")
+                .definedBy(ROOT + ".internal.mail")
                 .layer("metrics")
-                .definedBy(ROOT + ".metrics")
+                .definedBy(ROOT + ".internal.metrics")
                 .layer("registry")
-                .definedBy(ROOT + ".registry")
+                .definedBy(ROOT + ".internal.registry")
                 .layer("properties")
-                .definedBy(ROOT + ".properties")
+                .definedBy(ROOT + ".internal.properties")
                 .whereLayer("actuate")
                 .mayOnlyAccessLayers("registry", "properties")
                 .whereLayer("datasource")
@@ -80,11 +82,11 @@ class ArchitectureTest {
 
     /** The module is compiled on the class path, where javac does not see what the core exports. */
     @Test
-    void onlyTheCoresApiIsUsed() {
+    void onlyWhatTheCoreExportsIsUsed() {
         noClasses()
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("io.cpool..internal..")
+                .dependOnClassesThat(resideInAPackage("io.cpool..internal..")
+                        .and(resideOutsideOfPackages(ROOT + "..", "io.cpool.jdbc.internal.options")))
                 .check(STARTER);
     }
 
@@ -92,7 +94,7 @@ class ArchitectureTest {
     void poolsWorkWithoutTheOptionalLibraries() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ROOT + ".properties", ROOT + ".registry", ROOT + ".aot")
+                .resideInAnyPackage(ROOT + ".internal.properties", ROOT + ".internal.registry", ROOT + ".internal.aot")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -27,7 +27,7 @@ import redis.clients.jedis.RedisProtocol;
  * Pools Jedis connections to one Redis server. Each borrower finds the connection as a new one would be: what the
  * previous borrower left is undone, or the connection is replaced.
  *
- * <p>{@code close()} on a borrowed client does nothing. Close the pool's entry to give it back.
+ * <p>Each borrow has a client of its own. Closing it, or its entry, gives the connection back.
  */
 public final class JedisConnectionFactory implements ConnectionFactory<Jedis> {
     private final HostAndPort address;

@@ -3,9 +3,11 @@ package io.cpool.internal.concurrent;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the pool reconcile at a time when nothing else would. It keeps the earliest time asked for. Needs the pool's lock. */
+/** Makes the pool reconcile at a time when nothing else would. It keeps the earliest time asked for. */
 public final class Alarm {
     private final PoolLock lock;
+
+    // Guarded by the lock.
     private long due = Clock.NEVER;
     private @Nullable Future<?> timer;
 
@@ -14,6 +16,7 @@ public final class Alarm {
     }
 
     public void setFor(long time, long now) {
+        assert lock.isHeld();
         if (time < due) {
             cancel();
             due = time;

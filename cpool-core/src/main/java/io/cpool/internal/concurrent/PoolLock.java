@@ -52,7 +52,13 @@ public final class PoolLock {
 
     /** Takes the lock, makes the change, and reconciles. */
     public void change(Runnable change) {
-        lock();
+        requireRoom();
+        changeWithRoom(change);
+    }
+
+    /** The same for a caller that has made sure of {@link StackRoom} itself. */
+    public void changeWithRoom(Runnable change) {
+        shared.lock.lock();
         try {
             change.run();
             reconcile();
@@ -65,9 +71,21 @@ public final class PoolLock {
         return shared.timer.schedule(() -> change(change), Duration.ofNanos(nanos));
     }
 
+    /** For a change that decides itself whether to reconcile. */
+    public void withoutReconciling(Runnable change) {
+        requireRoom();
+        shared.lock.lock();
+        try {
+            change.run();
+        } finally {
+            unlock();
+        }
+    }
+
     /** Takes the lock to look. The reader must change nothing that others act on. */
     public <R extends @Nullable Object> R read(Supplier<R> reader) {
-        lock();
+        requireRoom();
+        shared.lock.lock();
         try {
             return reader.get();
         } finally {
@@ -75,14 +93,17 @@ public final class PoolLock {
         }
     }
 
-    public void lock() {
-        if (shared.lock.holdCount() == 0) {
-            StackRoom.require();
-        }
-        shared.lock.lock();
+    public boolean isHeld() {
+        return shared.lock.holdCount() > 0;
     }
 
-    public void unlock() {
+    private void requireRoom() {
+        if (!isHeld()) {
+            StackRoom.require();
+        }
+    }
+
+    private void unlock() {
         List<Runnable> actions = null;
         if (shared.lock.holdCount() == 1) { // One key's change may lead to another's.
             actions = shared.deferred;
@@ -96,6 +117,7 @@ public final class PoolLock {
 
     /** Serves the waiters and starts whatever the state calls for. The caller holds the lock. */
     public void reconcile() {
+        assert isHeld();
         reconciler.run();
         if (shared.nextChange != null) {
             afterUnlock(shared.nextChange::countDown);
@@ -105,6 +127,7 @@ public final class PoolLock {
 
     /** Runs the action on this thread once it has released the lock. The action must not throw. */
     public void afterUnlock(Runnable action) {
+        assert isHeld();
         if (shared.deferred == null) {
             shared.deferred = new ArrayList<>(2);
         }

@@ -1,17 +1,15 @@
 package io.cpool.internal.keyed;
 
 import io.cpool.ConnectionFactory;
-import io.cpool.internal.Engine;
-import io.cpool.internal.adapter.CreateFailure;
-import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.engine.CreateFailure;
+import io.cpool.internal.engine.Engine;
 import io.cpool.internal.observe.Events;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gets one key's adapter from {@code forKey}, and closes it in the end. Needs the pool's lock. */
+/** Gets one key's adapter from {@code forKey}, and closes it in the end. */
 final class AdapterLookup<T> {
     private final Callable<ConnectionFactory<T>> forKey;
     private final LateAdapter<T> late;
@@ -20,6 +18,7 @@ final class AdapterLookup<T> {
     private final Events events;
     private final Consumer<ConnectionFactory<T>> onFound;
 
+    // Guarded by the pool's lock.
     private KeyCalls.@Nullable Call lookup;
     private KeyCalls.@Nullable Call closing;
     private @Nullable ConnectionFactory<T> found;
@@ -47,15 +46,14 @@ final class AdapterLookup<T> {
     /** Does nothing the second time. */
     void start() {
         if (lookup == null && !ended) {
-            long limit = engine.state.limits().createTimeout;
+            long limit = engine.limits().createTimeout;
             lookup = calls.start(this::look, limit, engine.lock, () -> timeOut(limit));
         }
     }
 
     private void timeOut(long limit) {
         if (isRunning()) {
-            String text = "it had not returned after " + limit / Clock.MILLISECOND + " ms";
-            failure = new CreateFailure(new TimeoutException(text), text, false, true);
+            failure = CreateFailure.timedOut("it had not returned", limit);
             ended = true;
         }
     }
@@ -145,7 +143,7 @@ final class AdapterLookup<T> {
                     events.adapterNotClosed(e);
                 }
             };
-            closing = calls.start(work, engine.state.limits().validationTimeout, engine.lock, () -> {});
+            closing = calls.start(work, engine.limits().validationTimeout, engine.lock, () -> {});
         }
     }
 

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that make and close the keys' adapters. A limited number run at a time, each on a worker and under a time
- * limit. One that is given up on is interrupted, and makes room for the next. Needs the pool's lock.
+ * limit. One that is given up on is interrupted, and makes room for the next.
  */
 final class KeyCalls {
     private static final int MOST_STUCK = 1000;
 
     private final PoolLock lock;
     private final int width;
+
+    // Guarded by the lock.
     private final Set<Call> waiting = new LinkedHashSet<>();
     private final Set<Call> running = new HashSet<>();
     private int stuck;
@@ -92,6 +94,7 @@ final class KeyCalls {
     }
 
     private void startWaiting() {
+        assert lock.isHeld();
         while (!waiting.isEmpty() && running.size() < width && stuck < MOST_STUCK) {
             Call call = waiting.iterator().next();
             waiting.remove(call);

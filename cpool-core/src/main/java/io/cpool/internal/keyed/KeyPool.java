@@ -1,22 +1,18 @@
 package io.cpool.internal.keyed;
 
 import io.cpool.ConnectionFactory;
-import io.cpool.internal.Blueprint;
-import io.cpool.internal.Engine;
-import io.cpool.internal.Foundation;
-import io.cpool.internal.adapter.CreateFailure;
-import io.cpool.internal.borrow.Borrowing;
-import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Clock;
-import io.cpool.internal.control.Occupancy;
+import io.cpool.internal.engine.Borrowing;
+import io.cpool.internal.engine.Ceiling;
+import io.cpool.internal.engine.CreateFailure;
+import io.cpool.internal.engine.Engine;
+import io.cpool.internal.engine.Foundation;
+import io.cpool.internal.engine.Limits;
+import io.cpool.internal.engine.Occupancy;
 import io.cpool.internal.observe.Events;
-import io.cpool.internal.slot.Borrow;
-import io.cpool.internal.state.Ceiling;
-import io.cpool.internal.state.Limits;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One key's pool, from its first borrower until it has nothing left and is forgotten. */
 final class KeyPool<T> {
@@ -29,24 +25,17 @@ final class KeyPool<T> {
     private static final int ENDED = -1;
 
     /** What all keys of a pool have in common. */
-    record Common(
-            Object owner,
-            Foundation foundation,
-            Ceiling total,
-            SharedTotal sharedTotal,
-            Events events,
-            KeyCalls calls) {}
+    record Common(Foundation foundation, Ceiling total, SharedTotal sharedTotal, Events events, KeyCalls calls) {}
 
     /** The key as logs show it. */
     final String label;
 
     final Engine<T> engine;
 
-    // The engine's, kept here to spare a warm borrow the loads.
-    private final Borrowing<T> borrowing;
-    private final Returning<T> returning;
-    private boolean warmBorrowsNeedNothing;
+    /** The engine's, kept here to spare a warm borrow a load. */
+    final Borrowing<T> borrowing;
 
+    private final Occupancy<T> occupancy;
     private final Common common;
     private final long madeAt;
     private final SharedTotal.Share share;
@@ -76,20 +65,12 @@ final class KeyPool<T> {
         this.common = common;
         this.onForgotten = onForgotten;
         madeAt = common.foundation().clock().now();
-        share = common.sharedTotal().newShare(label);
+        share = common.sharedTotal().newShare(label, this::reconcile);
         var adapter = new LateAdapter<T>(limits.policy);
-        engine = new Engine<>(new Blueprint<>(
-                common.owner(),
-                adapter,
-                true,
-                limits,
-                new Ceiling(limits.policy.maximumPoolSize(), common.total()),
-                common.events().forKey(label),
-                common.foundation(),
-                share,
-                step -> () -> reconcile(step)));
+        var ceiling = new Ceiling(limits.policy.maximumPoolSize(), common.total());
+        engine = new Engine<>(common.foundation(), common.events().forKey(label), adapter, limits, ceiling, share);
         borrowing = engine.borrowing;
-        returning = engine.returning;
+        occupancy = new Occupancy<>(engine);
         lookup = new AdapterLookup<>(
                 forKey,
                 adapter,
@@ -101,32 +82,18 @@ final class KeyPool<T> {
 
     /** Needs the pool's lock, and must come before the first change. */
     void join() {
-        share.join(engine, lookup::whyWaiting);
+        share.join(occupancy, lookup::whyWaiting);
     }
 
     private void adapterFound(ConnectionFactory<T> adapter, boolean reportsBreakage) {
-        engine.hooks.inspect(adapter, reportsBreakage);
-        returning.refresh();
-        warmBorrowsNeedNothing = !engine.hooks.prepares();
-        adapterCameLate =
-                !engine.occupancy.hasWaiters() && common.foundation().clock().now() - madeAt >= SLOW_LOOKUP;
-    }
-
-    /** Takes a connection that is ready, without the lock. A key that has been forgotten has none. */
-    @Nullable
-    Borrow<T> tryWarm(Thread thread, long now) {
-        // Race: a stale false only sends the borrower the slow way.
-        return warmBorrowsNeedNothing ? borrowing.search(thread, now) : null;
-    }
-
-    Returning<T> returning() {
-        return returning;
+        engine.adapt(adapter, reportsBreakage);
+        adapterCameLate = !occupancy.hasWaiters() && common.foundation().clock().now() - madeAt >= SLOW_LOOKUP;
     }
 
     /** Returns false if the key has ended, and the borrower must make it anew. */
     boolean tryEnter() {
         return !forKeyFailed
-                && !engine.state.isClosed()
+                && !engine.isClosed()
                 && users.getAndUpdate(count -> count == ENDED ? ENDED : count + 1) != ENDED;
     }
 
@@ -140,7 +107,6 @@ final class KeyPool<T> {
 
     private void reconcile(Runnable engineStep) {
         long now = common.foundation().clock().now();
-        Occupancy<T> occupancy = engine.occupancy;
         CreateFailure failure = lookup.failure();
         forKeyFailed = failure != null && !lookup.isStuck(); // Asking again now would pile up threads.
         if (occupancy.hasWaiters()) {
@@ -149,22 +115,22 @@ final class KeyPool<T> {
             if (failure == null) {
                 lookup.start();
             } else {
-                engine.shutdown.refuseWaiters(failure);
+                occupancy.refuseWaiters(failure);
             }
         } else {
             lookup.withdraw();
         }
-        boolean hopeless = isKeptWithoutConnection() && now >= usedAt + FAILURE_KEPT && !occupancy.hasConnections();
+        boolean hopeless = isKeptWithoutConnection() && now >= usedAt + FAILURE_KEPT && occupancy.connections() == 0;
         share.allowOpening(lookup.hasAdapter() && !hopeless);
         share.beforeReconcile();
         engineStep.run();
         share.afterReconcile(now);
-        if (!forgotten && occupancy.holdsNoPlace() && !occupancy.hasWaiters() && tryEnd(now)) {
+        if (!forgotten && occupancy.places() == 0 && !occupancy.hasWaiters() && tryEnd(now)) {
             forgotten = true;
-            closeAdapterBy = now + engine.state.limits().validationTimeout;
+            closeAdapterBy = now + engine.limits().validationTimeout;
             share.leave();
             onForgotten.accept(this);
-            engine.shutdown.stopLending();
+            engine.stopLending();
         } else if (forgotten) {
             closeAdapterWhenUnused(now);
         }
@@ -172,27 +138,27 @@ final class KeyPool<T> {
 
     /** A create that was written off may yet bring a connection for the adapter to close. Or only its close may end it. */
     private void closeAdapterWhenUnused(long now) {
-        if (now >= closeAdapterBy || (engine.occupancy.holdsNoPlace() && !engine.occupancy.hasStuckCalls())) {
+        if (now >= closeAdapterBy || (occupancy.places() == 0 && !occupancy.hasStuckCalls())) {
             lookup.end();
-            engine.alarm.cancel();
+            occupancy.alarm().cancel();
         } else {
-            engine.alarm.setFor(closeAdapterBy, now);
+            occupancy.alarm().setFor(closeAdapterBy, now);
         }
     }
 
     private boolean isKeptWithoutConnection() {
-        return engine.health.hasFailedToConnect() || share.isOneRequested() || adapterCameLate;
+        return occupancy.hasFailedToConnect() || share.isOneRequested() || adapterCameLate;
     }
 
     /** For a key with no connection and no waiter. */
     private boolean tryEnd(long now) {
-        if (engine.state.isClosed()) {
+        if (engine.isClosed()) {
             users.set(ENDED);
             return true;
-        } else if (lookup.isRunning() || lookup.isStuck() || engine.occupancy.hasStuckCalls()) {
+        } else if (lookup.isRunning() || lookup.isStuck() || occupancy.hasStuckCalls()) {
             return false; // Forgetting these would lift the bound on them.
         } else if (isKeptWithoutConnection() && now < usedAt + FAILURE_KEPT) {
-            engine.alarm.setFor(usedAt + FAILURE_KEPT, now);
+            occupancy.alarm().setFor(usedAt + FAILURE_KEPT, now);
             return false;
         }
         return users.compareAndSet(0, ENDED);

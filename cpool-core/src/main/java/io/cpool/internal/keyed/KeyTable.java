@@ -4,7 +4,8 @@ import io.cpool.KeyedConnectionFactory;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
 import io.cpool.internal.concurrent.PoolLock;
-import io.cpool.internal.state.Limits;
+import io.cpool.internal.engine.Counts;
+import io.cpool.internal.engine.Limits;
 import io.cpool.internal.text.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -29,7 +30,7 @@ final class KeyTable<K, T> {
     /** Also those that were removed, and still have a connection out. */
     private final Set<KeyPool<T>> all = new LinkedHashSet<>();
 
-    private PoolStats ofForgotten = Totals.NONE;
+    private Counts ofForgotten = Counts.empty(0, 0, 0, 0);
     private boolean suspended;
     private boolean closed;
 
@@ -56,7 +57,7 @@ final class KeyTable<K, T> {
             if (pool == null) {
                 KeyPool<T> made = make(key);
                 if (byKey.putIfAbsent(key, made) == null) {
-                    if (made.engine.state.isClosed()) { // Race: it may have been forgotten before it was there.
+                    if (made.engine.isClosed()) { // Race: it may have been forgotten before it was there.
                         byKey.remove(key, made);
                     }
                     return made;
@@ -79,15 +80,15 @@ final class KeyTable<K, T> {
             pool.join();
             all.add(pool);
             // Race: each of these may have been told to the other keys while this one was being built.
-            pool.returning().refresh();
+            pool.engine.returning.refresh();
             if (limits != first) {
-                pool.engine.reconfiguration.apply(limits.policy);
+                pool.engine.reconfigure(limits.policy);
             }
             if (suspended) {
-                pool.engine.startup.beginSuspension();
+                pool.engine.suspend();
             }
             if (closed) {
-                pool.engine.shutdown.stopLending();
+                pool.engine.stopLending();
             }
         });
         return pool;
@@ -95,7 +96,9 @@ final class KeyTable<K, T> {
 
     private void forget(K key, KeyPool<T> pool) {
         all.remove(pool);
-        ofForgotten = Totals.ofEnded(Totals.add(ofForgotten, pool.engine.stats.take()), pool.hasForKeyFailed());
+        // A forKey that failed counts as a failure to open a connection.
+        Counts failedLookup = Counts.empty(0, 0, pool.hasForKeyFailed() ? 1 : 0, 0);
+        ofForgotten = ofForgotten.plus(pool.engine.stats(), true).plus(failedLookup, true);
         lock.onWorker(() -> byKey.remove(key, pool));
     }
 
@@ -134,11 +137,13 @@ final class KeyTable<K, T> {
 
     PoolStats stats() {
         return lock.read(() -> {
-            PoolStats sum = Totals.add(ofForgotten, Totals.of(common.calls()));
+            KeyCalls calls = common.calls();
+            Counts sum = Counts.empty(common.total().maximum(), calls.stuck(), 0, calls.writeOffs())
+                    .plus(ofForgotten, true);
             for (KeyPool<T> pool : all) {
-                sum = Totals.add(sum, pool.engine.stats.take());
+                sum = sum.plus(pool.engine.stats(), false);
             }
-            return Totals.withMaximum(sum, common.total().limit());
+            return sum;
         });
     }
 

@@ -1,21 +1,21 @@
 package io.cpool.internal.keyed;
 
 import io.cpool.ConnectionInfo;
-import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionFactory;
 import io.cpool.PoolListener;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
-import io.cpool.internal.Foundation;
-import io.cpool.internal.borrow.Returning;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.StackRoom;
-import io.cpool.internal.control.PendingAdapterCalls;
+import io.cpool.internal.engine.AsyncBorrow;
+import io.cpool.internal.engine.Borrow;
+import io.cpool.internal.engine.Ceiling;
+import io.cpool.internal.engine.Counts;
+import io.cpool.internal.engine.Engine;
+import io.cpool.internal.engine.Foundation;
+import io.cpool.internal.engine.Limits;
+import io.cpool.internal.engine.Shutdown;
 import io.cpool.internal.observe.Events;
-import io.cpool.internal.slot.Borrow;
-import io.cpool.internal.slot.Slot;
-import io.cpool.internal.state.Ceiling;
-import io.cpool.internal.state.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +30,9 @@ public final class KeyedEngine<K, T> {
     /** How many more calls that make or close an adapter than the total may run at once. */
     private static final int EXTRA_LOOKUPS = 64;
 
-    /** Makes what the caller gets of a borrow. */
-    @FunctionalInterface
-    public interface Wrapper<T, E> {
-        E wrap(Returning<T> returning, Slot<T> slot, long ticket);
-    }
+    public final Foundation foundation;
 
     private final Clock clock;
-    private final Foundation foundation;
     private final Events events;
     private final KeyCalls calls;
     private final KeyTable<K, T> keys;
@@ -46,49 +41,49 @@ public final class KeyedEngine<K, T> {
     private final Lock steering = new ReentrantLock();
 
     public KeyedEngine(
-            Object owner,
             KeyedConnectionFactory<K, T> adapters,
             PoolPolicy policy,
             int maximumTotal,
-            Foundation.Options options) {
+            Foundation.Builder setUp,
+            Events events) {
         var total = new Ceiling(maximumTotal);
-        events = new Events(options.name());
-        foundation = Foundation.of(options, total, events);
+        this.events = events;
+        foundation = setUp.build(events, total);
         clock = foundation.clock();
         calls = new KeyCalls(foundation.lock(), maximumTotal + EXTRA_LOOKUPS);
         var shared = new SharedTotal(total, foundation.lock(), clock);
-        keys = new KeyTable<>(adapters, policy, new KeyPool.Common(owner, foundation, total, shared, events, calls));
+        keys = new KeyTable<>(adapters, policy, new KeyPool.Common(foundation, total, shared, events, calls));
     }
 
     public Limits limits() {
         return keys.limits();
     }
 
-    public <E> E borrow(K key, long timeout, Wrapper<T, E> wrapper) {
+    public <E> E borrow(K key, long timeout, Borrow.Wrapper<T, E> wrapper) {
         KeyPool<T> pool = keys.find(key);
         Thread thread = Thread.currentThread();
-        Borrow<T> warm = pool == null || thread.isInterrupted() ? null : pool.tryWarm(thread, clock.now());
+        Borrow<T> warm =
+                pool == null || thread.isInterrupted() ? null : pool.borrowing.takeIfReady(thread, clock.now());
         return pool != null && warm != null
-                ? wrapper.wrap(pool.returning(), warm.slot, warm.ticket)
+                ? wrapper.wrap(pool.engine.returning, warm.slot, warm.ticket)
                 : borrowSlowly(key, timeout, wrapper);
     }
 
-    private <E> E borrowSlowly(K key, long timeout, Wrapper<T, E> wrapper) {
+    private <E> E borrowSlowly(K key, long timeout, Borrow.Wrapper<T, E> wrapper) {
         StackRoom.require(); // Leaving must not fail once a connection has been lent.
         KeyPool<T> pool = keys.enter(key);
         Borrow<T> borrow = null;
         try {
-            borrow = pool.engine.preparedBorrowing.borrow(timeout, Borrow::new);
-            return wrapper.wrap(pool.returning(), borrow.slot, borrow.ticket);
+            borrow = pool.borrowing.borrow(timeout, Borrow::of);
+            return wrapper.wrap(pool.engine.returning, borrow.slot, borrow.ticket);
         } finally {
             pool.leave(borrow != null);
         }
     }
 
-    public <R extends @Nullable Object> CompletableFuture<R> callAsync(
-            K key, ConnectionPool.Function<? super T, ? extends R, ?> function) {
+    public <R extends @Nullable Object> CompletableFuture<R> callAsync(K key, AsyncBorrow.Work<T, R> work) {
         KeyPool<T> pool = keys.enter(key);
-        CompletableFuture<R> result = pool.engine.asyncCalls.call(function);
+        CompletableFuture<R> result = AsyncBorrow.call(pool.engine, work);
         CompletableFuture<?> unused = result.whenComplete((value, failure) -> pool.leave(false));
         return result;
     }
@@ -96,7 +91,7 @@ public final class KeyedEngine<K, T> {
     public void remove(K key) {
         KeyPool<T> pool = keys.remove(key);
         if (pool != null) {
-            pool.engine.shutdown.stopLending();
+            pool.engine.stopLending();
             awaitCalls(List.of(pool));
         }
     }
@@ -104,12 +99,12 @@ public final class KeyedEngine<K, T> {
     public void rotate(K key) {
         KeyPool<T> pool = keys.find(key);
         if (pool != null) {
-            pool.engine.replacement.rotate();
+            pool.engine.rotate();
         }
     }
 
     public void rotate() {
-        keys.all().forEach(pool -> pool.engine.replacement.rotate());
+        keys.all().forEach(pool -> pool.engine.rotate());
     }
 
     public void reconfigure(PoolPolicy policy) {
@@ -117,9 +112,9 @@ public final class KeyedEngine<K, T> {
             RuntimeException refused = null;
             for (KeyPool<T> pool : keys.setPolicy(policy)) {
                 try {
-                    pool.engine.reconfiguration.apply(policy);
+                    pool.engine.reconfigure(policy);
                 } catch (RuntimeException e) {
-                    pool.engine.shutdown.stopLending();
+                    pool.engine.stopLending();
                     refused = refused == null ? e : refused;
                 }
             }
@@ -130,11 +125,11 @@ public final class KeyedEngine<K, T> {
     }
 
     public void start() {
-        steer(() -> keys.setSuspended(false).forEach(pool -> pool.engine.startup.start()));
+        steer(() -> keys.setSuspended(false).forEach(pool -> pool.engine.start()));
     }
 
     public void suspend() {
-        steer(() -> keys.setSuspended(true).forEach(pool -> pool.engine.startup.beginSuspension()));
+        steer(() -> keys.setSuspended(true).forEach(pool -> pool.engine.suspend()));
         awaitCalls(keys.all());
     }
 
@@ -153,38 +148,36 @@ public final class KeyedEngine<K, T> {
 
     public void drainAndClose(long timeout) {
         List<KeyPool<T>> all = stopLending();
-        foundation
-                .lock()
-                .await(() -> all.stream().noneMatch(pool -> pool.engine.occupancy.hasBorrowedConnections()), timeout);
-        all.forEach(pool -> pool.engine.shutdown.abortBorrowed());
+        Shutdown.drain(engines(all), timeout);
         finishClosing(all);
     }
 
     private List<KeyPool<T>> stopLending() {
         List<KeyPool<T>> all = keys.setClosed();
-        all.forEach(pool -> pool.engine.shutdown.stopLending());
+        all.forEach(pool -> pool.engine.stopLending());
         return all;
     }
 
     private void finishClosing(List<KeyPool<T>> all) {
         awaitCalls(all);
         foundation.lock().await(calls::isIdle, limits().validationTimeout); // Those of keys that ended earlier.
-        foundation.workers().stop();
-        foundation.workers().awaitEnd();
-        events.listeners().closed();
+        Shutdown.endThreads(foundation, events);
     }
 
     private void awaitCalls(List<KeyPool<T>> pools) {
-        PendingAdapterCalls.awaitAll(
-                pools.stream().map(pool -> pool.engine.pendingCalls).toList());
+        Shutdown.awaitCalls(engines(pools));
         foundation
                 .lock()
                 .await(() -> pools.stream().noneMatch(KeyPool::isClosingItsAdapter), limits().validationTimeout);
     }
 
+    private List<Engine<T>> engines(List<KeyPool<T>> pools) {
+        return pools.stream().map(pool -> pool.engine).toList();
+    }
+
     public void addListener(PoolListener listener) {
         events.listeners().add(listener);
-        keys.all().forEach(pool -> pool.returning().refresh());
+        keys.all().forEach(pool -> pool.engine.returning.refresh());
     }
 
     public void removeListener(PoolListener listener) {
@@ -197,9 +190,7 @@ public final class KeyedEngine<K, T> {
 
     public PoolStats stats(K key) {
         KeyPool<T> pool = keys.find(key);
-        return pool != null
-                ? pool.engine.stats.take()
-                : Totals.withMaximum(Totals.NONE, limits().policy.maximumPoolSize());
+        return pool != null ? pool.engine.stats() : Counts.empty(limits().policy.maximumPoolSize(), 0, 0, 0);
     }
 
     public int keyCount() {
@@ -209,7 +200,10 @@ public final class KeyedEngine<K, T> {
     public Map<String, String> failures() {
         Map<String, String> failures = new TreeMap<>();
         for (KeyPool<T> pool : keys.all()) {
-            pool.engine.checks.knownProblem().ifPresent(problem -> failures.put(pool.label, problem));
+            String problem = pool.engine.knownProblem();
+            if (problem != null) {
+                failures.put(pool.label, problem);
+            }
         }
         return failures;
     }
@@ -217,7 +211,7 @@ public final class KeyedEngine<K, T> {
     public Map<String, List<ConnectionInfo>> snapshot() {
         Map<String, List<ConnectionInfo>> connections = new TreeMap<>();
         for (KeyPool<T> pool : keys.all()) { // Two keys that differ only in a secret look alike.
-            connections.computeIfAbsent(pool.label, label -> new ArrayList<>()).addAll(pool.engine.snapshots.take());
+            connections.computeIfAbsent(pool.label, label -> new ArrayList<>()).addAll(pool.engine.snapshot());
         }
         return connections;
     }

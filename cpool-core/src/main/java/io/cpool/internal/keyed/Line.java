@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that want another connection, with those first that have the fewest. A connect may never be answered, so those
- * in flight may hold only a share of the total, and a key is passed over while its share is used up. Needs the pool's lock.
+ * in flight may hold only a share of the total, and a key is passed over while its share is used up. It is a part of {@link SharedTotal}.
  */
 final class Line<K> {
     /** How likely a connect is to hang. Each kind, with those after it, may hold a quarter less of the total. */

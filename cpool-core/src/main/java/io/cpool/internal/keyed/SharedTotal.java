@@ -1,21 +1,20 @@
 package io.cpool.internal.keyed;
 
-import io.cpool.internal.Engine;
-import io.cpool.internal.adapter.MedianTime;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
-import io.cpool.internal.control.Occupancy;
+import io.cpool.internal.engine.Ceiling;
+import io.cpool.internal.engine.MedianTime;
+import io.cpool.internal.engine.Occupancy;
+import io.cpool.internal.engine.Sharing;
 import io.cpool.internal.keyed.Line.Claim;
 import io.cpool.internal.keyed.Line.Risk;
-import io.cpool.internal.slot.Slot;
-import io.cpool.internal.state.Ceiling;
-import io.cpool.internal.state.Sharing;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Shares out the places under a keyed pool's total. A free place goes to the first key in the {@link Line}. Moving one from
  * another key costs a connect, so a connection is closed for that only if it lies unused, if its key has two more, or if
- * the first key has none. Needs the pool's lock.
+ * the first key has none.
  */
 final class SharedTotal {
     /** A close that has taken this long, and twice the usual, is no longer counted on, and another connection makes room. */
@@ -34,7 +33,11 @@ final class SharedTotal {
 
     private static final int NOBODY = Integer.MAX_VALUE;
     private static final int KEYS_NAMED = 5;
+    private static final long NAMES_KEPT = 250 * Clock.MILLISECOND;
 
+    private final PoolLock lock;
+
+    // Guarded by the lock, as is each share.
     private final Ceiling total;
     private final Line<Share> line;
     private final Alarm alarm;
@@ -61,6 +64,7 @@ final class SharedTotal {
 
     SharedTotal(Ceiling total, PoolLock lock, Clock clock) {
         this.total = total;
+        this.lock = lock;
         line = new Line<>(total.maximum());
         alarm = new Alarm(lock.reconciledBy(() -> {
             toSearch.addAll(withPlaces);
@@ -68,12 +72,14 @@ final class SharedTotal {
         }));
     }
 
-    Share newShare(String label) {
-        return new Share(label);
+    /** The key's own steps are given the engine's reconciling, and run it. */
+    Share newShare(String label, Consumer<Runnable> keysOwnSteps) {
+        return new Share(label, keysOwnSteps);
     }
 
     /** Acts until nothing changes. Each key that it acts on reconciles, and so comes back here. */
     private void balance(long now) {
+        assert lock.isHeld();
         changed = true;
         if (balancing) {
             return;
@@ -96,7 +102,7 @@ final class SharedTotal {
         if (claim == null) {
             watchFor(null);
         } else if (next == null) {
-            claim.key().key().reconcile();
+            claim.key().occupancy().reconcile();
         } else {
             makeRoomFor(claim, now);
         }
@@ -105,7 +111,7 @@ final class SharedTotal {
     private int closesUnderWay(long now) {
         int coming = total.room();
         for (Share share : closing) {
-            coming += share.key().occupancy.closesYoungerThan(Math.max(SLOW_CLOSE, 2 * closeTime.nanos()), now);
+            coming += share.occupancy().closesYoungerThan(Math.max(SLOW_CLOSE, 2 * closeTime.nanos()), now);
         }
         return Math.max(0, coming);
     }
@@ -116,8 +122,8 @@ final class SharedTotal {
                 && (claim.held() > 0 || searchedFor.since() == claim.since());
         Share victim = leastRecentlyUsed(searched ? toSearch : withPlaces, claim, now);
         if (victim != null) {
-            victim.key().occupancy.evictLeastRecentlyUsed();
-            victim.key().reconcile();
+            victim.occupancy().evictLeastRecentlyUsed();
+            victim.occupancy().reconcile();
         } else if (searched) {
             toSearch.clear();
         } else {
@@ -134,11 +140,11 @@ final class SharedTotal {
         long oldest = Long.MAX_VALUE;
         long soonest = Clock.NEVER;
         for (Share share : candidates) {
-            Occupancy<?> occupancy = share.key().occupancy;
-            Slot<?> slot = share == claim.key() ? null : occupancy.leastRecentlyUsed();
-            if (slot != null) {
-                long from = share.sparesIdleFrom(slot, claim);
-                long rank = slot.touchedAt() + (occupancy.isClosing(now - SLOW_CLOSE) ? Clock.NEVER : 0);
+            Occupancy<?> occupancy = share.occupancy();
+            long usedAt = share == claim.key() ? Clock.NEVER : occupancy.idleLongestSince();
+            if (usedAt != Clock.NEVER) {
+                long from = share.sparesIdleFrom(usedAt, claim);
+                long rank = usedAt + (occupancy.isClosing(now - SLOW_CLOSE) ? Clock.NEVER : 0);
                 soonest = Math.min(soonest, from);
                 if (from <= now && rank < oldest) {
                     oldest = rank;
@@ -163,7 +169,7 @@ final class SharedTotal {
             alarm.cancel();
         }
         if (before != yieldingFrom()) {
-            withPlaces.forEach(share -> share.key().updateGate());
+            withPlaces.forEach(share -> share.occupancy().updateGate());
         }
     }
 
@@ -174,14 +180,13 @@ final class SharedTotal {
 
     /** It is reused for a moment, so that a flood of timeouts does not look at every key for each. */
     private String nameHolders(long now) {
-        if (now - holdersNamedAt >= SLOW_CLOSE) {
+        if (now - holdersNamedAt >= NAMES_KEPT) {
             holdersNamedAt = now;
             String more = withPlaces.size() > KEYS_NAMED ? ", and " + (withPlaces.size() - KEYS_NAMED) + " more" : "";
             holders = withPlaces.stream()
-                    .sorted(Comparator.comparingInt(
-                            share -> -share.key().occupancy.places()))
+                    .sorted(Comparator.comparingInt(share -> -share.occupancy().places()))
                     .limit(KEYS_NAMED)
-                    .map(share -> share.label + " (" + share.key().occupancy.describePlaces() + ")")
+                    .map(share -> share.label + " (" + share.occupancy().describePlaces() + ")")
                     .collect(Collectors.joining(", ", "", more));
         }
         return holders;
@@ -194,7 +199,8 @@ final class SharedTotal {
     /** One key's part in this. */
     final class Share implements Sharing {
         private final String label;
-        private @Nullable Engine<?> key;
+        private final Consumer<Runnable> keysOwnSteps;
+        private @Nullable Occupancy<?> occupancy;
         private Supplier<@Nullable String> whyNoAdapter = () -> null;
         private long serial;
         private boolean mayOpen;
@@ -208,16 +214,17 @@ final class SharedTotal {
         private int connects;
         private Risk firstRisk = Risk.UNKNOWN;
 
-        private Share(String label) {
+        private Share(String label, Consumer<Runnable> keysOwnSteps) {
             this.label = label;
+            this.keysOwnSteps = keysOwnSteps;
         }
 
-        private Engine<?> key() {
-            return Objects.requireNonNull(key);
+        private Occupancy<?> occupancy() {
+            return Objects.requireNonNull(occupancy);
         }
 
-        void join(Engine<?> engine, Supplier<@Nullable String> whyNoAdapter) {
-            key = engine;
+        void join(Occupancy<?> occupancy, Supplier<@Nullable String> whyNoAdapter) {
+            this.occupancy = occupancy;
             this.whyNoAdapter = whyNoAdapter;
             serial = ++shares;
             wasAnswered = answered.remove(label);
@@ -239,8 +246,8 @@ final class SharedTotal {
         }
 
         void afterReconcile(long now) {
-            Occupancy<?> occupancy = key().occupancy;
-            if (occupancy.hasConnections() || occupancy.isOpeningOrProbing(Clock.NEVER)) {
+            Occupancy<?> occupancy = occupancy();
+            if (occupancy.connections() + occupancy.connects() > 0) {
                 requestedAt = Clock.NEVER;
             }
             countConnects(occupancy.connects());
@@ -249,8 +256,8 @@ final class SharedTotal {
                 claim = wish;
                 line.add(wish);
             }
-            file(withPlaces, this, !occupancy.holdsNoPlace());
-            file(toSearch, this, searchedFor != null && occupancy.hasConnections());
+            file(withPlaces, this, occupancy.places() > 0);
+            file(toSearch, this, searchedFor != null && occupancy.connections() > 0);
             fileAsClosing(occupancy.isClosing(Clock.NEVER), now);
             balance(now);
         }
@@ -258,13 +265,13 @@ final class SharedTotal {
         private void fileAsClosing(boolean isClosing, long now) {
             if (isClosing && closing.add(this)) {
                 closingSince = now;
-            } else if (!isClosing && closing.remove(this) && !key().occupancy.hasStuckCalls()) {
+            } else if (!isClosing && closing.remove(this) && !occupancy().hasStuckCalls()) {
                 closeTime.add(now - closingSince);
             }
         }
 
         void leave() {
-            if (key().health.lastConnectWasAnswered() && answered.add(label) && answered.size() > 2 * total.maximum()) {
+            if (occupancy().lastConnectWasAnswered() && answered.add(label) && answered.size() > 2 * total.maximum()) {
                 answered.remove(answered.iterator().next());
             }
         }
@@ -272,8 +279,8 @@ final class SharedTotal {
         private void countConnects(int inFlight) {
             tellLine(-1);
             connects = inFlight;
-            boolean known = wasAnswered || key().health.lastConnectWasAnswered();
-            firstRisk = key().health.lastConnectHung() ? Risk.HIGH : known ? Risk.LOW : Risk.UNKNOWN;
+            boolean known = wasAnswered || occupancy().lastConnectWasAnswered();
+            firstRisk = occupancy().lastConnectHung() ? Risk.HIGH : known ? Risk.LOW : Risk.UNKNOWN;
             tellLine(1);
         }
 
@@ -288,21 +295,21 @@ final class SharedTotal {
 
         /** A connection that only warms the key comes last. */
         private Claim<Share> wish(long now) {
-            Occupancy<?> occupancy = key().occupancy;
+            Occupancy<?> occupancy = occupancy();
             long since = Math.min(connects == 0 ? requestedAt : Clock.NEVER, occupancy.arrivalOf(connects));
             int held = since == Clock.NEVER ? NOBODY : occupancy.usefulConnections(now) + connects;
             return new Claim<>(this, connects == 0 ? firstRisk : riskBesideAnother(), held, since, serial);
         }
 
-        /** From when on the key can spare this idle connection. One with none waits a little for a better one. */
-        private long sparesIdleFrom(Slot<?> slot, Claim<Share> other) {
-            long connect = key().occupancy.costOfAMove();
-            long unused = slot.touchedAt() + CONNECTS_IN_A_TURN * connect;
+        /** From when on the key can spare a connection that was last used then. One with none waits a little for a better one. */
+        private long sparesIdleFrom(long usedAt, Claim<Share> other) {
+            long connect = occupancy().costOfAMove();
+            long unused = usedAt + CONNECTS_IN_A_TURN * connect;
             return hasTwoMoreThan(other) ? 0 : other.held() == 0 ? Math.min(unused, other.since() + connect) : unused;
         }
 
         private boolean hasTwoMoreThan(Claim<Share> other) {
-            return key().occupancy.connections() >= other.held() + 2;
+            return occupancy().connections() >= other.held() + 2;
         }
 
         @Override
@@ -313,10 +320,15 @@ final class SharedTotal {
                 return false;
             }
             boolean hadItsTurn =
-                    now - openedAt >= CONNECTS_IN_A_TURN * key().occupancy.costOfAMove();
+                    now - openedAt >= CONNECTS_IN_A_TURN * occupancy().costOfAMove();
             boolean yields = hasTwoMoreThan(other) || (other.held() == 0 && other.since() < waitingSince && hadItsTurn);
             next = yields ? null : other; // It is found anew when this key has reconciled.
             return yields;
+        }
+
+        @Override
+        public void aroundReconcile(Runnable engineStep) {
+            keysOwnSteps.accept(engineStep);
         }
 
         @Override
@@ -329,7 +341,7 @@ final class SharedTotal {
             if (!mayOpen) {
                 return 0;
             }
-            countConnects(key().occupancy.connects());
+            countConnects(occupancy().connects());
             int given = 0;
             while (given < Math.min(connections, total.room()) && line.wouldBeFirst(wish(now))) {
                 given++;
@@ -372,7 +384,7 @@ final class SharedTotal {
 
         @Override
         public boolean isContended() {
-            return searchedFor != null && key().occupancy.connections() >= yieldingFrom();
+            return searchedFor != null && occupancy().connections() >= yieldingFrom();
         }
     }
 }

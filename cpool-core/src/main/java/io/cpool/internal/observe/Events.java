@@ -140,6 +140,14 @@ public final class Events {
         LOG.debug("The {} of connection {} of pool '{}' threw {}", method, id, pool, Texts.describe(thrown));
     }
 
+    /** For a call on a borrower's thread, which keeps its interrupt. */
+    public void adapterThrewOnCaller(String method, long id, Throwable thrown) {
+        if (thrown instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+        }
+        adapterThrew(method, id, thrown);
+    }
+
     public void adapterNotClosed(Throwable thrown) {
         LOG.warn("Closing the adapter of a key of pool '{}' threw {}", pool, Texts.describe(thrown));
     }

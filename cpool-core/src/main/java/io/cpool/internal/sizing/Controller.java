@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A round begins with a trial of half as many connections, and has one of twice as many in its middle. Each is compared
  * with the time before it. No pool that is below its ceiling leaves out the second, or the others would gain at its cost.
  */
-final class Controller {
+public final class Controller {
     /** With no queue and fewer connections in use than this, the server has little to gain from a trial. */
-    static final int FEWEST_TO_CROWD = 10;
+    public static final int FEWEST_TO_CROWD = 10;
 
     /** The factor of a trial where nobody waits so far. If it fails, borrows take so much longer for a moment. */
     private static final double CAREFUL = 1.4;
@@ -25,7 +25,7 @@ final class Controller {
     private static final double CONVINCING = Math.log(1.4);
 
     /** The most ticks between trials that keep failing. Where borrowers queue anyway, a trial costs them less. */
-    private static final int SELDOM_WITH_A_QUEUE = 16;
+    private static final int SELDOM_WITH_A_QUEUE = 32;
 
     private static final int SELDOM = 128;
     private static final long SHORTEST_STALL = 100 * Clock.MILLISECOND;
@@ -72,7 +72,7 @@ final class Controller {
 
     private long lateAt;
 
-    void keepWithin(int lowest, int highest) {
+    public void keepWithin(int lowest, int highest) {
         int kept = size == this.highest ? highest : Math.max(lowest, Math.min(highest, size));
         this.lowest = lowest;
         this.highest = highest;
@@ -82,24 +82,24 @@ final class Controller {
     }
 
     /** The limit as users see it, without the trials. */
-    int limit() {
+    public int limit() {
         return size;
     }
 
-    LimitReason reason() {
+    public LimitReason reason() {
         return reason;
     }
 
     /** How many connections may be lent now. */
-    int allowed() {
+    public int allowed() {
         return trial > 0 ? trial : size;
     }
 
-    long round() {
+    public long round() {
         return pace.round() * Pace.TICK;
     }
 
-    void observe(Sample sample) {
+    public void observe(Sample sample) {
         long now = sample.now();
         Sample last = previous;
         previous = sample;
@@ -159,27 +159,27 @@ final class Controller {
     }
 
     /** Is told, at each change of the queue, how many hold a connection or wait for one. */
-    void count(int borrowers) {
+    public void count(int borrowers) {
         if (borrowers > mostBorrowers) {
             giveWay(LimitReason.MORE_THROUGHPUT);
         }
     }
 
     /** A borrower could run out of time. */
-    void late(long now) {
+    public void late(long now) {
         lateAt = now;
         if (!overloaded) {
             giveWay(LimitReason.DEADLINE);
         }
     }
 
-    void timedOut(long now) {
+    public void timedOut(long now) {
         lateAt = now;
         overloaded |= allowed() == highest;
     }
 
     /** Goes back to the ceiling. */
-    void giveWay(LimitReason why) {
+    public void giveWay(LimitReason why) {
         endTrial();
         if (size < highest) {
             former = size;
@@ -189,7 +189,7 @@ final class Controller {
     }
 
     /** Also for a pool whose samples may stop coming. */
-    void endTrial() {
+    public void endTrial() {
         if (trial > 0) {
             pause = trial < size ? Math.min(SELDOM, Math.max(2 * pause, pace.round())) : pause;
             trial = 0;

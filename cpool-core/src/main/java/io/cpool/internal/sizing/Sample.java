@@ -11,9 +11,9 @@ package io.cpool.internal.sizing;
  * @param waited how long the oldest waiter has waited
  * @param patience the shortest timeout of any waiter
  */
-record Sample(
+public record Sample(
         long now, long commonTime, long returns, int working, int keptLong, int waiting, long waited, long patience) {
-    static final long INTERVAL = 25_000_000;
+    public static final long INTERVAL = 25_000_000;
 
     /** Those who hold a connection or wait for one. */
     int borrowers() {

@@ -1,6 +1,7 @@
 package io.cpool.adapter.jedis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static redis.clients.jedis.Protocol.Command.CLIENT;
 import static redis.clients.jedis.Protocol.Command.DISCARD;
@@ -213,6 +214,27 @@ class NextBorrowerTest {
             assertThat(pool.call(Jedis::aclWhoAmI)).isEqualTo("limited");
             assertThat(pool.call(Jedis::dbSize)).isZero();
             assertThat(pool.stats().created()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void closingAClientGivesItsConnectionBackAndEndsIt() {
+        try (var pool = pool(builder(server.port()))) {
+            Jedis first = pool.borrow().resource();
+            first.select(5);
+            first.multi().set(KEY, "ü");
+            first.close();
+
+            try (Jedis second = pool.borrow().resource()) {
+                first.close();
+                assertThat(pool.stats().active()).isOne();
+                assertThatIllegalStateException().isThrownBy(() -> first.set(KEY, "late"));
+                assertThatIllegalStateException().isThrownBy(first::pipelined);
+                assertThatIllegalStateException().isThrownBy(first::multi);
+                assertThat(state(second)).contains("db=2", "multi=-1");
+            }
+            assertThat(pool.stats().active()).isZero();
+            assertThat(pool.stats().created()).isOne();
         }
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.fixture.Threads;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +24,7 @@ class MutexTest {
                         long seen = count;
                         mutex.unlock();
                         if (i % 500 == 0) {
-                            Thread.yield();
+                            LockSupport.parkNanos(1); // Lets the others block.
                         }
                         count = seen + 1;
                         mutex.unlock();

@@ -16,10 +16,9 @@ import io.cpool.fixture.FakeTime;
 import io.cpool.fixture.Parts;
 import io.cpool.fixture.Threads;
 import io.cpool.internal.concurrent.PoolLock;
+import io.cpool.internal.engine.Ceiling;
+import io.cpool.internal.engine.Inside;
 import io.cpool.internal.keyed.Servers.Conn;
-import io.cpool.internal.queue.WaitQueue;
-import io.cpool.internal.queue.Waiter;
-import io.cpool.internal.state.Ceiling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,13 +78,11 @@ class KeyedFixture {
                         && lock().read(() -> {
                             int inFlight = Parts.<Integer>field(total, "openingOrClosing");
                             for (KeyPool<Conn> key : keys) {
-                                inFlight += key.engine.stats.take().stuck();
-                                inFlight += (int) key.engine.snapshots.take().stream()
+                                inFlight += key.engine.stats().stuck();
+                                inFlight += (int) key.engine.snapshot().stream()
                                         .filter(each -> each.state().name().equals("PROBING"))
                                         .count();
-                                Waiter<?> first = Parts.<WaitQueue<?>>field(key.engine.occupancy, "queue")
-                                        .first();
-                                if (first != null && first.isWokenToCompete()) {
+                                if (new Inside<>(key.engine).hasCompetitor()) {
                                     return false;
                                 }
                             }

@@ -14,10 +14,10 @@ import io.cpool.KeyedConnectionPool;
 import io.cpool.LimitReason;
 import io.cpool.PoolListener;
 import io.cpool.PoolPolicy;
-import io.cpool.PoolStats;
 import io.cpool.RetireReason;
 import io.cpool.fixture.Parts;
 import io.cpool.fixture.PlainAdapter;
+import io.cpool.internal.engine.Counts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +48,7 @@ class KeysTest extends KeyedFixture {
         assertThat(servers.adapters).hasValue(0);
         assertThat(time.pending()).isZero();
         assertThat(pool.stats())
-                .isEqualTo(new PoolStats(0, 0, 0, 10, 0, 0, 0, 0, 3, 0, 2, 0, 2, 0, 0, 10, LimitReason.POLICY));
+                .isEqualTo(new Counts(0, 0, 0, 10, 0, 0, 0, 0, 3, 0, 2, 0, 2, 0, 0, 10, LimitReason.POLICY));
 
         fill("a");
         assertThat(servers.lookups).hasValue(2);

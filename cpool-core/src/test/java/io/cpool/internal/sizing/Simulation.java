@@ -109,7 +109,7 @@ final class Simulation {
 
     /** The pools' own process stands still. */
     void freeze(double seconds) {
-        now += (long) (seconds * 1_000) * MILLISECOND;
+        now += Math.round(seconds * 1_000) * MILLISECOND;
     }
 
     /** Returns what all instances together got done in a second. */

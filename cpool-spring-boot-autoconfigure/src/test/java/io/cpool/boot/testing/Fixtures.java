@@ -6,7 +6,7 @@ import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.boot.CpoolAutoConfiguration;
-import io.cpool.boot.properties.CpoolFailureAnalyzer;
+import io.cpool.boot.internal.properties.CpoolFailureAnalyzer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,34 +1,59 @@
 package io.cpool.adapter.jedis.internal;
 
+import io.cpool.BorrowAware;
 import io.cpool.NotReusableException;
+import io.cpool.PoolEntry;
 import java.io.IOException;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.Transaction;
 import redis.clients.jedis.exceptions.JedisDataException;
 
-/** The client that a borrower holds, which can undo what that borrower left. */
-public final class PooledJedis extends Jedis {
+/** A client on a pooled connection. The pool holds one, which undoes what borrowers leave, and each borrower gets another. */
+public final class PooledJedis extends Jedis implements BorrowAware<Jedis> {
     /** The refusals of PING by a server that takes some other commands: reads, PUBLISH or SCRIPT KILL. */
     private static final Pattern STILL_SERVES = Pattern.compile("NOPERM|MISCONF|MASTERDOWN|BUSY |ERR unknown command");
 
     private final WatchedConnection watched;
     private final Changes changes;
     private final Role role;
+    private final JedisClientConfig config;
     private final int readMillis;
     private final int firstDatabase;
     private int database;
 
-    private PooledJedis(WatchedConnection watched, Changes changes, Role role, JedisClientConfig config) {
+    /** Null in the pool's own client. */
+    private final @Nullable PoolEntry<Jedis> entry;
+
+    /** The client that was used last, and so may have a transaction or a pipeline. */
+    private Jedis lastUsed = this;
+
+    private PooledJedis(
+            WatchedConnection watched,
+            Changes changes,
+            Role role,
+            JedisClientConfig config,
+            @Nullable PoolEntry<Jedis> entry) {
         super(watched);
         this.watched = watched;
         this.changes = changes;
         this.role = role;
+        this.config = config;
+        this.entry = entry;
         readMillis = config.getSocketTimeoutMillis();
         firstDatabase = Math.max(0, config.getDatabase());
         database = firstDatabase;
+    }
+
+    @Override
+    public Jedis forBorrow(PoolEntry<Jedis> borrowed) {
+        lastUsed = entry == null ? new PooledJedis(watched, changes, role, config, borrowed) : this;
+        return lastUsed;
     }
 
     /** Connects, logs in and waits for an answer. Each of those steps may take {@code loginMillis}. */
@@ -38,7 +63,7 @@ public final class PooledJedis extends Jedis {
         var watched = new WatchedConnection(new OneSocket(address, config, loginMillis), changes, role);
         try {
             watched.logIn(config);
-            var jedis = new PooledJedis(watched, changes, role, config);
+            var jedis = new PooledJedis(watched, changes, role, config, null);
             // The login alone passes on a server that still loads its data, or that wants a password and got none.
             if (!jedis.answers()) {
                 throw new IOException("The server at " + address + " does not answer PING as Redis does");
@@ -87,6 +112,7 @@ public final class PooledJedis extends Jedis {
         }
         watched.limitReads(readMillis);
         changes.clear();
+        lastUsed = this;
     }
 
     private void undo(int limitMillis) {
@@ -95,7 +121,7 @@ public final class PooledJedis extends Jedis {
         }
         try {
             if (changes.isClean()) {
-                resetState(); // Forgets a finished pipeline.
+                lastUsed.resetState(); // Forgets a finished pipeline.
             } else {
                 watched.limitReads(limitMillis);
                 finishReading();
@@ -108,7 +134,7 @@ public final class PooledJedis extends Jedis {
     }
 
     private void finishReading() {
-        resetState(); // Discards the transaction of multi(), and reads the latest pipeline.
+        lastUsed.resetState(); // Discards the transaction of multi(), and reads the latest pipeline.
         int unread = changes.unread();
         if (unread != 0) {
             // Reading lets those commands run. Whatever sent them may yet ask, and would take a later borrower's reply.
@@ -145,8 +171,36 @@ public final class PooledJedis extends Jedis {
         return database;
     }
 
+    /** Jedis runs this before most commands. */
+    @Override
+    protected void checkIsInMultiOrPipeline() {
+        requireBorrow();
+        super.checkIsInMultiOrPipeline();
+    }
+
+    @Override
+    public Pipeline pipelined() {
+        requireBorrow();
+        return super.pipelined();
+    }
+
+    @Override
+    public Transaction multi() {
+        requireBorrow();
+        return super.multi();
+    }
+
+    private void requireBorrow() {
+        if (entry != null && !entry.isOpen()) {
+            throw new IllegalStateException("This client is closed: its connection went back to the pool");
+        }
+    }
+
+    /** Gives the connection back, as with JedisPool. */
     @Override
     public void close() {
-        // Code written for JedisPool closes the client to say that it is done, and the connection is the pool's.
+        if (entry != null) {
+            entry.close();
+        }
     }
 }

@@ -7,6 +7,7 @@ import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.dialect.base.RawConnections;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -35,19 +36,23 @@ public final class ConnectionOpener {
         R run(Connection raw, boolean limited) throws SQLException;
     }
 
-    public ConnectionOpener(
-            Driver driver,
-            String url,
-            Map<String, String> properties,
-            Credentials login,
-            @Nullable Supplier<Credentials> credentials) {
-        this(null, driver, url, properties, credentials);
-        put(this.properties, login);
-    }
-
-    public ConnectionOpener(DataSource source, Credentials login, @Nullable Supplier<Credentials> credentials) {
-        this(source, null, "", Map.of(), credentials);
-        put(properties, login);
+    /** Finds the driver, or throws if the options name no database or contradict each other. */
+    public static ConnectionOpener of(JdbcOptions options) {
+        DataSource source = options.get(JdbcOptions.DRIVER_SOURCE);
+        String driverClassName = options.get(JdbcOptions.DRIVER_CLASS_NAME);
+        Map<String, String> properties = options.require(JdbcOptions.PROPERTIES);
+        String url = options.get(JdbcOptions.URL);
+        if (source == null && url == null) {
+            throw new IllegalArgumentException("The url cannot be unset");
+        } else if (source != null && (driverClassName != null || !properties.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "driverClassName and driver properties go with a URL. Set them on the driver's DataSource itself");
+        }
+        String adapted = url == null ? "" : Dialects.adaptUrl(url.strip());
+        Driver driver = source == null ? Drivers.find(adapted, driverClassName, options.driverLoader()) : null;
+        var opener = new ConnectionOpener(source, driver, adapted, properties, options.get(JdbcOptions.CREDENTIALS));
+        put(opener.properties, new Credentials(options.get(JdbcOptions.USERNAME), options.get(JdbcOptions.PASSWORD)));
+        return opener;
     }
 
     private ConnectionOpener(

@@ -1,21 +1,30 @@
 package io.cpool.jdbc.internal.datasource;
 
-import io.cpool.PoolPolicy;
+import io.cpool.ManagedPool;
+import io.cpool.jdbc.internal.options.LiveSettings;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.Objects;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** What the views of a plain and a keyed pool share. Public, or reflection could not call its methods. */
-public abstract class DataSourceView implements DataSource {
+/** A DataSource over a pool that somebody else owns. Public, or reflection could not call its methods. */
+public abstract class DataSourceView<P extends ManagedPool> implements DataSource {
+    private final P pool;
+    private final String kind;
     private volatile @Nullable PrintWriter logWriter;
 
-    abstract PoolPolicy policy();
+    protected DataSourceView(P pool, String kind) {
+        this.pool = Objects.requireNonNull(pool, "pool");
+        this.kind = kind;
+    }
 
-    abstract void reconfigure(PoolPolicy policy);
+    public P pool() {
+        return pool;
+    }
 
     @Override
     public Connection getConnection(String username, String password) throws SQLException {
@@ -24,12 +33,12 @@ public abstract class DataSourceView implements DataSource {
 
     @Override
     public int getLoginTimeout() {
-        return DataSources.loginTimeout(policy());
+        return DataSources.loginTimeout(pool.policy());
     }
 
     @Override
     public void setLoginTimeout(int seconds) {
-        reconfigure(DataSources.withLoginTimeout(policy(), seconds));
+        pool.reconfigure(LiveSettings.withLoginTimeout(pool.policy(), seconds));
     }
 
     @Override
@@ -55,5 +64,10 @@ public abstract class DataSourceView implements DataSource {
     @Override
     public boolean isWrapperFor(Class<?> type) throws SQLException {
         return type.isInstance(this);
+    }
+
+    @Override
+    public String toString() {
+        return kind + "[" + pool.name() + "]";
     }
 }

@@ -2,15 +2,22 @@ package io.cpool.jdbc.internal.datasource;
 
 import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionPool;
+import io.cpool.ManagedPool;
 import io.cpool.PoolEntry;
 import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
+import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientConnectionException;
+import java.sql.SQLTransientException;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -22,67 +29,75 @@ import org.jspecify.annotations.Nullable;
 public final class DataSources {
     private DataSources() {}
 
-    /** Returns a handle whose {@code close()} gives the connection back. */
     public static Connection borrow(ConnectionPool<Connection> pool) throws SQLException {
-        PoolEntry<Connection> entry;
         try {
-            entry = pool.borrow();
+            return handleOf(pool.borrow(), pool).lentBy(pool);
         } catch (PoolException e) {
-            throw BorrowErrors.translate(e);
+            throw translate(e);
+        }
+    }
+
+    public static <K> Connection borrow(
+            KeyedConnectionPool<K, Connection> pool, Supplier<? extends @Nullable K> currentKey) throws SQLException {
+        K key = currentKey.get();
+        if (key == null) {
+            throw new SQLNonTransientConnectionException(
+                    "Pool '" + pool.name() + "' has no current key on this thread. Set one, such as the tenant,"
+                            + " before asking for a connection or starting a transaction",
+                    "08001");
         }
         try {
-            if (entry.resource() instanceof ConnectionHandle handle) {
-                return handle.forDataSource(pool, entry);
+            return handleOf(pool.borrow(key), pool).lentBy(pool, key, currentKey);
+        } catch (PoolException e) {
+            throw translate(e);
+        }
+    }
+
+    private static ConnectionHandle handleOf(PoolEntry<Connection> entry, ManagedPool pool) throws SQLException {
+        try {
+            if (entry.resource() instanceof ConnectionHandle handle && handle.belongsTo(entry)) {
+                return handle;
             }
         } catch (IllegalStateException e) { // Race: a drain can abort a borrow as soon as it has begun.
-            throw closed(pool.name(), e);
+            throw new SQLNonTransientConnectionException("Pool '" + pool.name() + "' is closed", "08003", e);
         }
         entry.close();
-        throw notJdbc();
+        throw new SQLNonTransientConnectionException("The pool was not built on a JdbcConnectionFactory", "08001");
     }
 
-    /** The same for a connection of this key. */
-    static <K> Connection borrow(
-            KeyedConnectionPool<K, Connection> pool, K key, Supplier<? extends @Nullable K> currentKey)
-            throws SQLException {
-        PoolEntry<Connection> entry;
-        try {
-            entry = pool.borrow(key);
-        } catch (PoolException e) {
-            throw BorrowErrors.translateKeyed(e);
+    /** Translates a failed borrow, keeping the driver's SQLState, vendor code and exception. */
+    private static SQLException translate(PoolException failure) {
+        String message = failure.getMessage();
+        Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+        // An unknown key is not worth a retry. A lookup that was slow, or says so itself, is.
+        if (failure.isKeyRefused() && !(cause instanceof TimeoutException || cause instanceof SQLTransientException)) {
+            return new SQLNonTransientConnectionException(message, "08004", cause);
         }
-        try {
-            if (entry.resource() instanceof ConnectionHandle handle) {
-                return handle.forDataSource(pool, key, currentKey, entry);
+        String state = failure.reason() == PoolException.Reason.UNAVAILABLE ? "08001" : null;
+        int code = 0;
+        if (cause instanceof SQLException driver) {
+            state = driver.getSQLState() == null ? state : driver.getSQLState();
+            code = driver.getErrorCode();
+        }
+        return switch (failure.reason()) {
+            case CLOSED -> new SQLNonTransientConnectionException(message, "08003", cause);
+            case INTERRUPTED -> new SQLException(message, "HY008", cause);
+            case EXHAUSTED, QUEUE_FULL -> new SQLTransientConnectionException(message, state, code, cause);
+            case UNAVAILABLE -> {
+                if (!Dialects.isRefusedLogin(cause)) {
+                    yield new SQLTransientConnectionException(message, state, code, cause);
+                }
+                yield state != null && state.startsWith("28")
+                        ? new SQLInvalidAuthorizationSpecException(message, state, code, cause)
+                        : new SQLNonTransientConnectionException(message, state, code, cause);
             }
-        } catch (IllegalStateException e) { // The same race.
-            throw closed(pool.name(), e);
-        }
-        entry.close();
-        throw notJdbc();
-    }
-
-    private static SQLException closed(String pool, IllegalStateException cause) {
-        return new SQLNonTransientConnectionException("Pool '" + pool + "' is closed", "08003", cause);
-    }
-
-    private static SQLException notJdbc() {
-        return new SQLNonTransientConnectionException("The pool was not built on a JdbcConnectionFactory", "08001");
+        };
     }
 
     /** Returns the policy's {@code connectionTimeout}, rounded up to seconds. */
     public static int loginTimeout(PoolPolicy policy) {
         Duration timeout = policy.connectionTimeout();
         return (int) Math.min(Integer.MAX_VALUE - 1, timeout.getSeconds()) + (timeout.getNano() > 0 ? 1 : 0);
-    }
-
-    /** Returns the policy with this {@code connectionTimeout}, and at least that long to log in. 0 means the default. */
-    public static PoolPolicy withLoginTimeout(PoolPolicy policy, int seconds) {
-        Duration limit = Duration.ofSeconds(seconds);
-        return policy.toBuilder()
-                .connectionTimeout(seconds == 0 ? PoolPolicy.defaults().connectionTimeout() : limit)
-                .createTimeout(limit.compareTo(policy.createTimeout()) > 0 ? limit : policy.createTimeout())
-                .build();
     }
 
     public static <T> T unwrap(DataSource source, Class<T> type) throws SQLException {

@@ -1,5 +1,6 @@
 package io.cpool.jdbc.internal.handle;
 
+import io.cpool.BorrowAware;
 import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
@@ -13,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.Savepoint;
 import java.sql.Wrapper;
 import java.util.HashMap;
@@ -25,74 +27,89 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a borrower's connection does besides forwarding: it tells the {@link Session} what needs undoing.
  *
- * <p>Each session has one handle {@linkplain #forPool for the pool}, which is its resource and serves borrow after
- * borrow. {@linkplain #forDataSource A DataSource} makes another for each borrow, which owns the entry and dies on close.
+ * <p>A handle and all that it makes work for as long as its entry is open. The pool's own resource is a handle with no entry,
+ * which works until the connection is retired. Only adapters and a {@code SingleConnection} see that one.
  */
-public abstract class ConnectionHandle extends BorrowGate implements Connection {
-    private final @Nullable ConnectionPool<Connection> pool;
+public abstract class ConnectionHandle implements Connection, BorrowAware<Connection> {
+    public final Session session;
     private final @Nullable PoolEntry<Connection> entry;
 
-    /** Takes the place of {@link #pool} in a keyed borrow. It is set before the handle is lent. */
+    // A DataSource sets one of these before it lends the handle.
+    private @Nullable ConnectionPool<Connection> pool;
     private @Nullable KeyedLender<?> keyed;
 
-    /** In the pool's handle: a DataSource's handle serves the present borrow. */
-    private boolean lentByDataSource;
-
-    ConnectionHandle(
-            Session session, @Nullable ConnectionPool<Connection> pool, @Nullable PoolEntry<Connection> entry) {
-        super(session, entry == null || session.hasChangedHands() ? null : Thread.currentThread());
-        this.pool = pool;
+    ConnectionHandle(Session session, @Nullable PoolEntry<Connection> entry) {
+        this.session = session;
         this.entry = entry;
     }
 
     public static ConnectionHandle forPool(Session session) {
-        return new ForwardingConnection(session, null, null);
+        return new ForwardingConnection(session, null);
     }
 
-    /** Returns a handle for the borrow that has just begun on this one, which is the pool's. */
-    public final Connection forDataSource(ConnectionPool<Connection> from, PoolEntry<Connection> borrowed) {
-        lentByDataSource = true;
-        return new ForwardingConnection(session, from, borrowed);
+    /** A borrower's handle that has been put in a second pool stays the first one's. */
+    @Override
+    public final Connection forBorrow(PoolEntry<Connection> borrowed) {
+        return entry == null ? new ForwardingConnection(session, borrowed) : this;
     }
 
-    /** The same for a borrow from a keyed pool. */
-    public final <K> Connection forDataSource(
-            KeyedConnectionPool<K, Connection> from,
-            K key,
-            Supplier<? extends @Nullable K> currentKey,
-            PoolEntry<Connection> borrowed) {
-        lentByDataSource = true;
-        ConnectionHandle handle = new ForwardingConnection(session, null, borrowed);
-        handle.keyed = new KeyedLender<>(from, key, currentKey);
-        return handle;
+    public final boolean belongsTo(PoolEntry<Connection> borrowed) {
+        return borrowed.equals(entry);
     }
 
-    /** Tells the pool's handle that its connection has come back. */
-    public final void returned() {
-        if (lentByDataSource) {
-            lentByDataSource = false;
-        } else {
-            endBorrow(false);
-        }
+    public final Connection lentBy(ConnectionPool<Connection> from) {
+        pool = from;
+        return this;
     }
 
-    /** Tells the pool's handle that its connection is about to end. */
-    public final void retired() {
-        endBorrow(true);
+    public final <K> Connection lentBy(
+            KeyedConnectionPool<K, Connection> from, K key, Supplier<? extends @Nullable K> currentKey) {
+        keyed = new KeyedLender<>(from, key, currentKey);
+        return this;
+    }
+
+    static SQLException closedError() {
+        return new SQLNonTransientConnectionException("The connection is closed: it went back to the pool", "08003");
+    }
+
+    final boolean isLive() {
+        return entry != null ? entry.isOpen() : !session.isRetired();
     }
 
     /** Comes before new work, and before {@link #enter}: a refusal is not the driver's error, and is not judged. */
     final void requireOwnKey() throws SQLException {
-        if (keyed != null && borrowNumber() != CLOSED) {
+        if (keyed != null && isLive()) {
             keyed.requireCurrent();
         }
     }
 
-    /** Starts a call, and returns the borrow that it belongs to. {@link #leave} must follow. */
-    final int enter() throws SQLException {
-        int number = borrowNumber();
-        enter(number);
-        return number;
+    /** Starts a call that may reach the server. {@link #leave} must follow. */
+    final void enter() throws SQLException {
+        if (isLive()) { // A dead handle must not make a later borrow look busy.
+            // Race: we count the call and then look at the borrow, while a release ends the borrow and then looks at
+            // the count. Both writes are atomic, so either the call is refused, or the clean-up waits for it.
+            session.countCall(1);
+            if (isLive()) {
+                session.callStarted();
+                return;
+            }
+            session.countCall(-1);
+        }
+        throw closedError();
+    }
+
+    final void leave() {
+        try {
+            session.callEnding();
+        } finally {
+            session.countCall(-1);
+        }
+    }
+
+    /** Has the object closed at the end of the borrow, if it is still open then. */
+    final <C extends JdbcObjectHandle<? extends AutoCloseable>> C track(C object) {
+        session.opened(object.raw);
+        return object;
     }
 
     /** Comes after {@link #enter}, for a call that could see a setting. Returns what to forward the call to. */
@@ -127,24 +144,19 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     }
 
     /** The same for a call that did not {@link #enter}, so that the session may be another borrower's by now. */
-    final SQLException failIfLive(int number, SQLException error) {
-        return isLive(number) ? fail(error) : error;
+    final SQLException failIfLive(SQLException error) {
+        return isLive() ? fail(error) : error;
     }
 
     @SuppressWarnings("unchecked") // Each wrapper has the JDBC type of what it wraps.
-    final <T> @Nullable T guard(int number, @Nullable T value) {
-        return value == null ? null : (T) JdbcObjectHandle.guard(this, number, value);
+    final <T> @Nullable T guard(@Nullable T value) {
+        return value == null ? null : (T) JdbcObjectHandle.guard(this, value);
     }
 
-    /**
-     * Gives the connection back. The pool then calls {@code JdbcConnectionFactory.reset} on this thread, which undoes what
-     * the borrower left. The pool's own handle ignores this call, since its entry is what gives it back.
-     */
+    /** Gives the connection back. The pool then calls {@code JdbcConnectionFactory.reset} on this thread. */
     @Override
     public final void close() {
-        // Two threads may both get past this test. The entry lets one of them release.
-        if (entry != null && borrowNumber() != CLOSED) {
-            endOnlyBorrow();
+        if (entry != null && entry.isOpen()) {
             entry.close();
         }
     }
@@ -152,38 +164,31 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     @Override
     public final void abort(Executor executor) throws SQLException {
         if (entry == null) {
-            // The pool's handle cannot tell its holder from an earlier one.
-            throw new SQLFeatureNotSupportedException("Use pool.drop(entry) to abort a borrowed connection");
+            throw new SQLFeatureNotSupportedException("Use drop() to abort the connection of a SingleConnection");
         }
         if (executor == null) {
             throw new SQLException("abort needs an executor", "HY009");
         }
-        if (borrowNumber() != CLOSED) {
-            endOnlyBorrow();
+        if (entry.isOpen()) {
             // If a close wins the race, the drop does nothing, and this only decides how the session ends one day.
             session.endByAbort();
-            if (pool != null) {
-                pool.drop(entry);
-            } else if (keyed != null) {
-                keyed.drop(entry);
-            }
+            entry.drop();
         }
     }
 
     @Override
     public final boolean isClosed() throws SQLException {
-        int number = borrowNumber();
         try {
-            return !isLive(number) || session.raw.isClosed();
+            return !isLive() || session.raw.isClosed();
         } catch (SQLException e) {
-            throw failIfLive(number, e);
+            throw failIfLive(e);
         }
     }
 
     @Override
     public final boolean isValid(int seconds) throws SQLException {
-        return isLive(borrowNumber())
-                && call(borrowNumber(), () -> {
+        return isLive()
+                && call(() -> {
                     boolean valid = session.raw.isValid(seconds);
                     if (!valid) {
                         session.markBroken("its holder found it dead");
@@ -229,7 +234,7 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
 
     private Savepoint savepoint(Query<Savepoint> query) throws SQLException {
         requireOwnKey();
-        return call(borrowNumber(), () -> {
+        return call(() -> {
             Connection raw = beforeWork();
             Savepoint savepoint = query.get();
             session.autoCommitSet(raw.getAutoCommit()); // SQLite's driver switches it off here.
@@ -276,13 +281,13 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     /** A copy, like {@link #getClientInfo()}: drivers return their own map, where a change would go unseen. */
     @Override
     public final @Nullable Map<String, Class<?>> getTypeMap() throws SQLException {
-        Map<String, Class<?>> map = call(borrowNumber(), session.raw::getTypeMap);
+        Map<String, Class<?>> map = call(session.raw::getTypeMap);
         return map == null ? null : new HashMap<>(map);
     }
 
     @Override
     public final @Nullable Properties getClientInfo() throws SQLException {
-        Properties drivers = call(borrowNumber(), session.raw::getClientInfo);
+        Properties drivers = call(session.raw::getClientInfo);
         return drivers == null ? null : (Properties) drivers.clone();
     }
 
@@ -317,19 +322,19 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
 
     @Override
     public final <T> T unwrap(Class<T> type) throws SQLException {
-        return unwrap(borrowNumber(), this, session.raw, type);
+        return unwrap(this, session.raw, type);
     }
 
     @Override
     public final boolean isWrapperFor(Class<?> type) throws SQLException {
-        return isWrapperFor(borrowNumber(), this, session.raw, type);
+        return isWrapperFor(this, session.raw, type);
     }
 
-    final <T> T unwrap(int number, Object handle, Object raw, Class<T> type) throws SQLException {
+    final <T> T unwrap(Object handle, Object raw, Class<T> type) throws SQLException {
         if (!type.isInstance(handle)) {
             requireOwnKey();
         }
-        return call(number, () -> {
+        return call(() -> {
             if (type.isInstance(handle)) {
                 return type.cast(handle);
             }
@@ -343,12 +348,10 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
         });
     }
 
-    final boolean isWrapperFor(int number, Object handle, Object raw, Class<?> type) throws SQLException {
-        return call(
-                number,
-                () -> type.isInstance(handle)
-                        || type.isInstance(raw)
-                        || (raw instanceof Wrapper wrapper && wrapper.isWrapperFor(type)));
+    final boolean isWrapperFor(Object handle, Object raw, Class<?> type) throws SQLException {
+        return call(() -> type.isInstance(handle)
+                || type.isInstance(raw)
+                || (raw instanceof Wrapper wrapper && wrapper.isWrapperFor(type)));
     }
 
     private void set(JdbcProperty property, @Nullable Object value, Setter setter) throws SQLException {
@@ -370,14 +373,14 @@ public abstract class ConnectionHandle extends BorrowGate implements Connection 
     }
 
     private void run(Step step) throws SQLException {
-        call(borrowNumber(), () -> {
+        call(() -> {
             step.run();
             return true;
         });
     }
 
-    private <R> R call(int number, Query<R> query) throws SQLException {
-        enter(number);
+    private <R> R call(Query<R> query) throws SQLException {
+        enter();
         try {
             return query.get();
         } catch (SQLException e) {

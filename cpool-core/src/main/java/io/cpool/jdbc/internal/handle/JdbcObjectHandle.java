@@ -19,26 +19,20 @@ import org.jspecify.annotations.Nullable;
 abstract class JdbcObjectHandle<D> implements Wrapper {
     final ConnectionHandle owner;
     final D raw;
-    private final int borrow;
 
-    JdbcObjectHandle(ConnectionHandle owner, int borrow, D raw) {
+    JdbcObjectHandle(ConnectionHandle owner, D raw) {
         this.owner = owner;
-        this.borrow = borrow;
         this.raw = raw;
     }
 
-    final int borrowNumber() {
-        return borrow;
-    }
-
     final boolean isLive() {
-        return owner.isLive(borrow);
+        return owner.isLive();
     }
 
     /** Guards a call that cannot start a transaction. */
     final D requireLive() throws SQLException {
         if (!isLive()) {
-            throw BorrowGate.closedError();
+            throw ConnectionHandle.closedError();
         }
         return raw;
     }
@@ -56,7 +50,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
 
     /** Starts any other call. {@link #leave} must follow. */
     final void enter() throws SQLException {
-        owner.enter(borrow);
+        owner.enter();
     }
 
     /** Comes after {@link #enter}, for a call that could see a setting or start a transaction. */
@@ -76,17 +70,17 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     }
 
     final SQLException failIfLive(SQLException error) {
-        return owner.failIfLive(borrow, error);
+        return owner.failIfLive(error);
     }
 
     @Override
     public final <T> T unwrap(Class<T> type) throws SQLException {
-        return owner.unwrap(borrow, this, raw, type);
+        return owner.unwrap(this, raw, type);
     }
 
     @Override
     public final boolean isWrapperFor(Class<?> type) throws SQLException {
-        return owner.isWrapperFor(borrow, this, raw, type);
+        return owner.isWrapperFor(this, raw, type);
     }
 
     /** Gives the driver its own object back, since it may cast what it is passed. */
@@ -116,7 +110,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     /** Wraps results that no statement of the borrower's will close. */
     @Nullable
     ResultSet results(@Nullable ResultSet value) {
-        return value == null ? null : owner.track(new ForwardingResultSet(owner, borrow, value, null));
+        return value == null ? null : owner.track(new ForwardingResultSet(owner, value, null));
     }
 
     /** Returns the driver's own value, unless that would go on using the connection. */
@@ -127,9 +121,9 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
             return value;
         } else if (value instanceof ResultSet cursor) {
             // Not tracked, as there may be one in each row. It ends with its statement or its transaction.
-            return (T) new ForwardingResultSet(owner, borrow, cursor, null);
+            return (T) new ForwardingResultSet(owner, cursor, null);
         }
-        return (T) guard(owner, borrow, value);
+        return (T) guard(owner, value);
     }
 
     /** The same, for a borrower that named a type. */
@@ -141,17 +135,17 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
         return value;
     }
 
-    static Object guard(ConnectionHandle owner, int borrow, Object value) {
+    static Object guard(ConnectionHandle owner, Object value) {
         if (!owner.session.dialect.usesConnection(value)) {
             return value;
         } else if (value instanceof NClob clob) {
-            return new ForwardingNClob(owner, borrow, clob);
+            return new ForwardingNClob(owner, clob);
         } else if (value instanceof Clob clob) {
-            return new ForwardingClob(owner, borrow, clob);
+            return new ForwardingClob(owner, clob);
         } else if (value instanceof Blob blob) {
-            return new ForwardingBlob(owner, borrow, blob);
+            return new ForwardingBlob(owner, blob);
         }
-        return value instanceof Ref ref ? new ForwardingRef(owner, borrow, ref) : value;
+        return value instanceof Ref ref ? new ForwardingRef(owner, ref) : value;
     }
 
     /** Returns the driver's own stream of a column, unless it reads through the connection. */

@@ -1,7 +1,6 @@
 package io.cpool.jdbc.internal.handle;
 
 import io.cpool.KeyedConnectionPool;
-import io.cpool.PoolEntry;
 import io.cpool.internal.text.Texts;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,9 +31,5 @@ record KeyedLender<K>(KeyedConnectionPool<K, Connection> pool, K key, Supplier<?
 
     void rotate() {
         pool.rotate(key);
-    }
-
-    void drop(PoolEntry<Connection> entry) {
-        pool.drop(entry);
     }
 }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a borrower's database metadata does besides forwarding. */
 abstract class MetaDataHandle extends JdbcObjectHandle<DatabaseMetaData> implements DatabaseMetaData {
-    MetaDataHandle(ConnectionHandle owner, int borrow, DatabaseMetaData raw) {
-        super(owner, borrow, raw);
+    MetaDataHandle(ConnectionHandle owner, DatabaseMetaData raw) {
+        super(owner, raw);
     }
 
     @Override

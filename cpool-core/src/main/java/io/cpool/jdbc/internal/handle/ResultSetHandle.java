@@ -10,8 +10,8 @@ abstract class ResultSetHandle extends JdbcObjectHandle<ResultSet> implements Re
     /** Null if the driver made the statement itself. */
     private final @Nullable StatementHandle<?> statement;
 
-    ResultSetHandle(ConnectionHandle owner, int borrow, ResultSet raw, @Nullable StatementHandle<?> statement) {
-        super(owner, borrow, raw);
+    ResultSetHandle(ConnectionHandle owner, ResultSet raw, @Nullable StatementHandle<?> statement) {
+        super(owner, raw);
         this.statement = statement;
     }
 
@@ -19,9 +19,7 @@ abstract class ResultSetHandle extends JdbcObjectHandle<ResultSet> implements Re
     public final @Nullable Statement getStatement() throws SQLException {
         try {
             Statement drivers = requireLive().getStatement();
-            return statement != null || drivers == null
-                    ? statement
-                    : new ForwardingStatement(owner, borrowNumber(), drivers);
+            return statement != null || drivers == null ? statement : new ForwardingStatement(owner, drivers);
         } catch (SQLException e) {
             throw failIfLive(e);
         }
@@ -42,7 +40,7 @@ abstract class ResultSetHandle extends JdbcObjectHandle<ResultSet> implements Re
             if (isLive()) {
                 raw.close();
                 if (statement == null) {
-                    owner.untrack(this);
+                    owner.session.closed(raw);
                 } else {
                     statement.resultsClosed();
                 }

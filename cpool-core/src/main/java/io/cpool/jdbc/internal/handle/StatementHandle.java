@@ -19,8 +19,8 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     /** So that the same result of the driver's is the same object here. */
     private @Nullable ResultSetHandle latest;
 
-    StatementHandle(ConnectionHandle owner, int borrow, S raw, Effects prepared) {
-        super(owner, borrow, raw);
+    StatementHandle(ConnectionHandle owner, S raw, Effects prepared) {
+        super(owner, raw);
         this.prepared = prepared;
     }
 
@@ -54,7 +54,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     @SuppressWarnings("ReferenceEquality")
     final @Nullable ResultSet results(@Nullable ResultSet value) {
         if (value != null && (latest == null || latest.raw != value)) {
-            latest = new ForwardingResultSet(owner, borrowNumber(), value, this);
+            latest = new ForwardingResultSet(owner, value, this);
         }
         return value == null ? null : latest;
     }
@@ -62,7 +62,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     /** Stops tracking a statement that the driver closed along with its results. */
     final void resultsClosed() throws SQLException {
         if (closesOnCompletion && raw.isClosed()) {
-            owner.untrack(this);
+            owner.session.closed(raw);
         }
     }
 
@@ -132,7 +132,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
         try {
             if (isLive()) {
                 raw.close();
-                owner.untrack(this);
+                owner.session.closed(raw);
             }
         } catch (SQLException e) {
             throw failIfLive(e);

@@ -11,13 +11,13 @@ import io.cpool.jdbc.internal.connect.InMemoryKeeper;
 import io.cpool.jdbc.internal.connect.TimeLimit;
 import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import io.cpool.jdbc.internal.session.CleanReturn;
 import io.cpool.jdbc.internal.session.CleanUp;
 import io.cpool.jdbc.internal.session.Disconnect;
 import io.cpool.jdbc.internal.session.Probe;
 import io.cpool.jdbc.internal.session.Session;
 import io.cpool.jdbc.internal.session.SessionContext;
-import io.cpool.jdbc.internal.session.SessionOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -39,14 +39,16 @@ public final class ConnectionLifecycle {
     private volatile boolean released;
     private volatile PoolPolicy policy = PoolPolicy.defaults();
 
-    public ConnectionLifecycle(ConnectionOpener opener, SessionOptions options, LongSupplier nanoClock) {
+    public ConnectionLifecycle(JdbcOptions options, LongSupplier nanoClock) {
+        ConnectionOpener opener = ConnectionOpener.of(options);
         this.nanoClock = nanoClock;
         var sessions = new SessionContext(options, opener.address(), opener::maskSecrets, nanoClock, null);
         target = new Target(opener, sessions, new InMemoryKeeper(timeLimit));
     }
 
-    /** Applies to the connections that are opened from now on. One thread calls it at a time. */
-    public void switchTo(ConnectionOpener opener, SessionOptions options) {
+    /** Applies to the connections that are opened from now on, or throws and changes nothing. One thread calls it at a time. */
+    public void switchTo(JdbcOptions options) {
+        ConnectionOpener opener = ConnectionOpener.of(options);
         Target old = target;
         var sessions = new SessionContext(options, opener.address(), opener::maskSecrets, nanoClock, old.sessions());
         if (sessions.address.equals(old.sessions().address)) {
@@ -86,19 +88,16 @@ public final class ConnectionLifecycle {
         }
     }
 
-    /** Ends the borrow. Returns true if that is all, and false if {@link #cleanUp} must follow. Every return runs it. */
-    public static boolean resetIfClean(ConnectionHandle handle) throws SQLException {
-        Session session = handle.session;
-        handle.returned();
+    /** Readies a connection for its next borrower, or throws if it cannot be lent again. */
+    public void reset(Session session) throws SQLException {
         if (!session.isBroken() && !CleanReturn.tryFinish(session)) {
-            return false;
+            cleanUp(session);
         }
         session.requireFit();
-        return true;
     }
 
-    /** Undoes what a borrower left, within the validation timeout. It throws if the connection cannot be lent again. */
-    public void cleanUp(Session session) throws SQLException {
+    /** Undoes what a borrower left, within the validation timeout. */
+    private void cleanUp(Session session) throws SQLException {
         CleanUp cleanUp = new CleanUp(session);
         try {
             if (cleanUp.isBoundedByNetworkTimeout()) {
@@ -110,14 +109,13 @@ public final class ConnectionLifecycle {
             session.endByAbort(); // It may hang, or hold work.
             throw session.context.masking.apply(e);
         }
-        session.requireFit();
     }
 
     /** Closes a connection, or keeps it if the database would end with it. */
     public void close(ConnectionHandle handle) throws SQLException {
         try {
             if (!handle.session.isTheDatabase() || !keep(handle)) {
-                handle.retired();
+                handle.session.markRetired();
                 Disconnect.close(handle.session, validationMillis());
             }
         } finally {
@@ -127,9 +125,7 @@ public final class ConnectionLifecycle {
 
     private boolean keep(ConnectionHandle handle) {
         try {
-            if (!resetIfClean(handle)) {
-                cleanUp(handle.session);
-            }
+            reset(handle.session);
         } catch (SQLException | NotReusableException useless) {
             return false;
         }
@@ -139,7 +135,7 @@ public final class ConnectionLifecycle {
 
     public void abort(ConnectionHandle handle) throws SQLException {
         try {
-            handle.retired();
+            handle.session.markRetired();
             Disconnect.abort(handle.session);
         } finally {
             timeLimit.release();

@@ -20,7 +20,7 @@ public final class CleanReturn {
                 || session.autoCommit != session.firstAutoCommit
                 || session.isInJdbcTransaction()
                 || session.hasLostTrackOfAutoCommit()
-                || (session.worked && session.options.sessionReset() == SessionReset.ALWAYS)) {
+                || (session.worked && session.reset == SessionReset.ALWAYS)) {
             return false;
         }
         SessionChanges changes = session.changes;

@@ -13,7 +13,6 @@ import io.cpool.jdbc.internal.sql.Change;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -114,27 +113,25 @@ public final class CleanUp {
             return false;
         }
         report.add(Undo.STATEMENTS);
-        closeAll(session.unfinished());
-        // This is rare, and a wake-up would cost every call a fence. The abort at the time limit ends the wait.
-        while (session.isInCall() || session.unfinished().stream().anyMatch(UnfinishedBorrow::isInCall)) {
+        closeOpenObjects();
+        // This is rare, and a wake-up would make every call slower. The abort at the time limit ends the wait.
+        while (session.isInCall()) {
             if (session.endsByAbort() && raw.isClosed()) {
                 throw new SQLTimeoutException("Another thread is still inside a call on the connection", "HYT00");
             }
             LockSupport.parkNanos(POLL_NANOS);
         }
-        closeAll(session.takeUnfinished()); // What those calls opened.
+        closeOpenObjects(); // What those calls opened.
         if (session.isBroken()) {
             throw new SQLException("The connection is not lent again: " + session.whyBroken());
         }
         return true;
     }
 
-    private static void closeAll(List<UnfinishedBorrow> borrows) throws SQLException {
+    private void closeOpenObjects() throws SQLException {
         try {
-            for (UnfinishedBorrow borrow : borrows) {
-                for (AutoCloseable object : borrow.takeOpenObjects()) {
-                    object.close();
-                }
+            for (AutoCloseable object : session.takeOpenObjects()) {
+                object.close();
             }
         } catch (Exception e) {
             throw e instanceof SQLException error ? error : new SQLException(e);
@@ -143,7 +140,7 @@ public final class CleanUp {
 
     /** Adds what may have happened out of sight. */
     private void addUnseenChanges(SessionChanges changes) {
-        SessionReset mode = session.options.sessionReset();
+        SessionReset mode = session.reset;
         changes.checkBypass(driver);
         if (changes.bypassed) {
             changes.add(Change.TRANSACTION);

@@ -2,6 +2,7 @@ package io.cpool.jdbc.internal.session;
 
 import io.cpool.internal.failover.Failovers;
 import io.cpool.jdbc.ErrorClassifier.Verdict;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.EffectsCache;
 import java.sql.SQLException;
@@ -17,7 +18,7 @@ public final class DriverErrors {
         try {
             verdict = session.raw.isClosed()
                     ? Verdict.FATAL
-                    : session.options.errorClassifier().classify(error);
+                    : session.options.require(JdbcOptions.ERROR_CLASSIFIER).classify(error);
         } catch (SQLException | RuntimeException e) {
             verdict = Verdict.FATAL;
         }
@@ -40,7 +41,7 @@ public final class DriverErrors {
         SessionChanges changes = session.changes;
         return session.first.isReadOnly() != flipped
                 || (changes != null && changes.has(Change.ASKS_READ_ONLY))
-                || EffectsCache.of(session.options.initSql(), session.plainGrammar)
+                || EffectsCache.of(session.options.get(JdbcOptions.INIT_SQL), session.plainGrammar)
                         .has(Change.ASKS_READ_ONLY);
     }
 }

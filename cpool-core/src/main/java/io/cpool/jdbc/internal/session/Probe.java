@@ -1,6 +1,7 @@
 package io.cpool.jdbc.internal.session;
 
 import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import java.sql.SQLException;
 
 /** Tests whether a {@link Session} is still good. It never commits. */
@@ -8,7 +9,7 @@ public final class Probe {
     private Probe() {}
 
     public static boolean isAlive(Session session, int seconds) throws SQLException {
-        String testQuery = session.options.testQuery();
+        String testQuery = session.options.get(JdbcOptions.TEST_QUERY);
         if (session.whyUnfit() != null) {
             return false;
         }

@@ -9,6 +9,7 @@ import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.DriverExtras;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
@@ -18,6 +19,7 @@ import io.cpool.jdbc.internal.sql.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,8 @@ public final class Session extends SessionStatus {
     public final SessionContext context;
     public final Dialect dialect;
 
-    final SessionOptions options;
+    final JdbcOptions options;
+    final SessionReset reset;
     final Routines routines;
     final Failovers failovers;
     final UndoReport report;
@@ -93,21 +96,23 @@ public final class Session extends SessionStatus {
         this.primary = primary;
         this.context = context;
         options = context.options;
+        reset = options.require(JdbcOptions.SESSION_RESET);
         routines = context.routines;
         failovers = context.failovers;
         report = context.report;
         Dialect found = Dialects.of(raw);
         dialect = found;
-        firstAutoCommit = options.autoCommit() != null ? options.autoCommit() : raw.getAutoCommit();
+        Boolean wanted = options.get(JdbcOptions.AUTO_COMMIT);
+        firstAutoCommit = wanted != null ? wanted : raw.getAutoCommit();
         autoCommit = firstAutoCommit;
         ensureAutoCommit(true); // So that set-up is committed, and leaves no transaction open.
-        options.callSetters(raw);
+        SessionSetUp.callSetters(options, raw);
         baseline = dialect.open(
                 raw,
                 new ConnectionSetUp(
                         foreignDataSource,
-                        options.initSql(),
-                        again -> context.options.init(raw, found, again),
+                        Objects.requireNonNullElse(options.get(JdbcOptions.INIT_SQL), ""),
+                        again -> SessionSetUp.init(context.options, raw, found, again),
                         context.variables));
 
         driver = baseline.driver;
@@ -160,7 +165,7 @@ public final class Session extends SessionStatus {
             return effects;
         } else if (effects.onlyCallsFunctions() && routines.areKnownHarmless(effects.functions())) {
             return effects.writes() ? Effects.WRITE : Effects.NONE;
-        } else if (options.sessionReset() != SessionReset.NEVER) {
+        } else if (reset != SessionReset.NEVER) {
             return effects;
         }
         boolean calls = !effects.procedures().stream().allMatch(routines::isNamed);

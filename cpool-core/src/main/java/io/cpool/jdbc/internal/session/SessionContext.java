@@ -3,6 +3,7 @@ package io.cpool.jdbc.internal.session;
 import io.cpool.internal.failover.Failovers;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.base.VariableNames;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import java.sql.SQLException;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
@@ -16,7 +17,7 @@ public final class SessionContext {
     /** Masks the secrets that these sessions logged in with. */
     public final UnaryOperator<SQLException> masking;
 
-    final SessionOptions options;
+    final JdbcOptions options;
     final Routines routines;
     final Failovers failovers;
     final UndoReport report;
@@ -24,7 +25,7 @@ public final class SessionContext {
 
     /** The counts of clean-ups go on from those of the earlier context, if the factory's options have changed. */
     public SessionContext(
-            SessionOptions options,
+            JdbcOptions options,
             String address,
             UnaryOperator<SQLException> masking,
             LongSupplier nanoClock,
@@ -32,7 +33,7 @@ public final class SessionContext {
         this.address = address;
         this.masking = masking;
         this.options = options;
-        routines = new Routines(options.harmlessRoutines());
+        routines = new Routines(options.require(JdbcOptions.HARMLESS_ROUTINES));
         failovers = new Failovers(nanoClock);
         report = new UndoReport(address, earlier == null ? null : earlier.report);
     }

@@ -1,8 +1,12 @@
 package io.cpool.jdbc.internal.session;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +17,15 @@ public abstract class SessionStatus {
     private static final AtomicIntegerFieldUpdater<SessionStatus> CALLS =
             AtomicIntegerFieldUpdater.newUpdater(SessionStatus.class, "calls");
 
-    /** Written under this session's lock. A close that lost a race may add to it during a later borrow. */
-    private volatile List<UnfinishedBorrow> unfinished = List.of();
-
-    /** Counts the running calls that their handles do not. */
+    /** Counts the running calls. Each change of it also publishes what that call has noted. */
     private volatile int calls;
 
-    /** One thread has closed what another borrowed. The pool's hand-over orders this field. */
-    private boolean changedHands;
+    // One open statement at a time is the rule, and costs no lock. If two threads race for this field, the loser's
+    // statement still dies with the borrow, but the driver frees it only with the connection.
+    private @Nullable AutoCloseable firstOpen;
+
+    /** Written under this session's lock. */
+    private volatile @Nullable Set<AutoCloseable> moreOpen;
 
     /** Why the connection is useless. */
     private volatile @Nullable String broken;
@@ -29,6 +34,7 @@ public abstract class SessionStatus {
     private volatile @Nullable String unwanted;
 
     private volatile boolean endsByAbort;
+    private volatile boolean retired;
 
     SessionStatus() {}
 
@@ -36,31 +42,64 @@ public abstract class SessionStatus {
         CALLS.addAndGet(this, change);
     }
 
-    public final boolean isInCall() {
+    final boolean isInCall() {
         return calls != 0;
     }
 
-    public final void markChangedHands() {
-        changedHands = true;
+    /** Notes a statement or a result of the driver's, from within the call that made it. */
+    public final void opened(AutoCloseable object) {
+        if (firstOpen == null) {
+            firstOpen = object;
+        } else {
+            openedAnother(object);
+        }
     }
 
-    public final boolean hasChangedHands() {
-        return changedHands;
+    private synchronized void openedAnother(AutoCloseable object) {
+        Set<AutoCloseable> more = moreOpen != null ? moreOpen : Collections.newSetFromMap(new IdentityHashMap<>(4));
+        more.add(object);
+        moreOpen = more;
     }
 
-    public final synchronized void addUnfinished(UnfinishedBorrow borrow) {
-        unfinished = Stream.concat(unfinished.stream(), Stream.of(borrow)).toList();
+    public final void closed(AutoCloseable object) {
+        if (firstOpen == object) {
+            firstOpen = null;
+        } else {
+            closedAnother(object);
+        }
     }
 
-    final synchronized List<UnfinishedBorrow> takeUnfinished() {
-        List<UnfinishedBorrow> all = unfinished;
-        unfinished = List.of();
-        return all;
+    private synchronized void closedAnother(AutoCloseable object) {
+        Set<AutoCloseable> more = moreOpen;
+        if (more != null && more.remove(object) && more.isEmpty()) {
+            moreOpen = null;
+        }
     }
 
-    /** Race: the calls first. One that has ended has also reported what it left open. */
+    /** Returns the driver's statements and results that are open, and forgets them. */
+    final synchronized List<AutoCloseable> takeOpenObjects() {
+        List<AutoCloseable> open = new ArrayList<>(Objects.requireNonNullElse(moreOpen, Set.of()));
+        AutoCloseable first = firstOpen;
+        if (first != null) {
+            open.add(0, first);
+            firstOpen = null;
+        }
+        moreOpen = null;
+        return open;
+    }
+
+    /** Race: the calls first. One that has ended has also noted what it left open. */
     final boolean isUnfinished() {
-        return calls != 0 || !unfinished.isEmpty();
+        return calls != 0 || firstOpen != null || moreOpen != null;
+    }
+
+    /** Notes that the connection is about to end. */
+    public final void markRetired() {
+        retired = true;
+    }
+
+    public final boolean isRetired() {
+        return retired;
     }
 
     public final void markBroken(String why) {
@@ -69,10 +108,6 @@ public abstract class SessionStatus {
 
     public final void endByAbort() {
         endsByAbort = true;
-    }
-
-    final List<UnfinishedBorrow> unfinished() {
-        return unfinished;
     }
 
     final boolean endsByAbort() {

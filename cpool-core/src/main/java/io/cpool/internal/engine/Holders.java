@@ -1,0 +1,118 @@
+package io.cpool.internal.engine;
+
+import io.cpool.ConnectionInfo;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.observe.LeakWatch;
+import io.cpool.internal.text.Texts;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Who holds which connection, for errors, logs and snapshots. */
+final class Holders {
+    private static final int NAMED = 3;
+    private static final int SMALL_POOL = 32;
+    private static final long SUMMARY_LIFE = 250 * Clock.MILLISECOND;
+
+    /** What errors say of the holders. */
+    record Summary(long takenAt, int count, String longest, Set<Thread> threads) {}
+
+    /** A borrow as it was at one moment: the slot's own fields move on while a list is sorted. */
+    private record Held(long id, Thread thread, long nanos) {
+        static @Nullable Held of(Slot<?> slot, long word, long now) {
+            // Race: a borrower signs the slot just after it takes it, so a brand-new borrow may show the last one.
+            Thread thread = slot.holder();
+            return Slot.isBorrowed(word) && thread != null
+                    ? new Held(slot.id(), thread, Math.max(0, now - slot.touchedAt()))
+                    : null;
+        }
+
+        ConnectionInfo.Holder withStack(@Nullable LeakWatch watch) {
+            return new ConnectionInfo.Holder(
+                    Texts.nameOf(thread),
+                    thread.getState(),
+                    Duration.ofNanos(nanos),
+                    List.of(thread.getStackTrace()),
+                    watch == null ? List.of() : watch.stack());
+        }
+
+        @Override
+        public String toString() {
+            return "'" + Texts.nameOf(thread) + "' for " + nanos / Clock.MILLISECOND + " ms (connection " + id + ")";
+        }
+    }
+
+    private final Engine<?> pool;
+
+    // Guarded by the pool's lock.
+    private @Nullable Summary lastSummary;
+
+    Holders(Engine<?> pool) {
+        this.pool = pool;
+    }
+
+    /** Every holder, for a log line. */
+    String describeAll() {
+        return longestFirst(pool.clock.now()).toString();
+    }
+
+    /** Exact in a small pool, and up to a moment old in a large one. */
+    int count() {
+        int size = pool.table().size();
+        return size > SMALL_POOL
+                ? Math.min(size, summary().count())
+                : pool.table().countBorrowed();
+    }
+
+    /** A large pool's is reused for a moment, so that a flood of timeouts does not look at every borrow for each. */
+    Summary summary() {
+        long now = pool.clock.now();
+        boolean large = pool.table().size() > SMALL_POOL;
+        if (lastSummary != null && now - lastSummary.takenAt() < SUMMARY_LIFE && large) {
+            return lastSummary;
+        }
+        List<Held> all = longestFirst(now);
+        StringBuilder longest = new StringBuilder();
+        for (int i = 0; i < Math.min(NAMED, all.size()); i++) {
+            longest.append(i == 0 ? ". Longest holders: " : ", ").append(all.get(i));
+        }
+        Set<Thread> threads = Collections.newSetFromMap(new IdentityHashMap<>());
+        all.forEach(held -> threads.add(held.thread()));
+        Summary summary = new Summary(now, all.size(), longest.toString(), threads);
+        lastSummary = large ? summary : null;
+        return summary;
+    }
+
+    private List<Held> longestFirst(long now) {
+        return pool.table().list().stream()
+                .flatMap(slot -> Stream.ofNullable(Held.of(slot, slot.word(), now)))
+                .sorted(Comparator.comparingLong(held -> -held.nanos()))
+                .toList();
+    }
+
+    /** Lists every connection. Each is finished after the lock is released, because reading a stack is slow. */
+    List<Supplier<ConnectionInfo>> snapshot() {
+        long now = pool.clock.now();
+        List<Supplier<ConnectionInfo>> connections = new ArrayList<>();
+        for (Slot<?> slot : pool.table().list()) {
+            long word = slot.word();
+            Held held = Held.of(slot, word, now);
+            LeakWatch watch = slot.watch();
+            if (Slot.isIdle(word)) {
+                connections.add(() -> slot.describe(ConnectionInfo.State.IDLE, now, null));
+            } else if (Slot.isBorrowed(word)) {
+                connections.add(() ->
+                        slot.describe(ConnectionInfo.State.BORROWED, now, held == null ? null : held.withStack(watch)));
+            }
+        }
+        pool.calls().describe(now).forEach(connection -> connections.add(() -> connection));
+        return connections;
+    }
+}

@@ -1,0 +1,69 @@
+package io.cpool.internal.engine;
+
+import io.cpool.RetireReason;
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.engine.AdapterCall.Kind;
+import io.cpool.internal.observe.Events;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The bounded waits of closing and suspending. Each is for one engine, or for keys that share a lock. */
+public final class Shutdown {
+    /** How long creates and probes may go on before they are written off. */
+    private static final long GRACE = 500 * Clock.MILLISECOND;
+
+    private Shutdown() {}
+
+    /** For engines that have stopped lending. Waits for the borrowed connections, then aborts them and logs their holders. */
+    public static void drain(List<? extends Engine<?>> pools, long timeout) {
+        await(pools, pool -> pool.table().size() == pool.calls().count(Kind.PROBE), timeout);
+        pools.forEach(pool -> pool.lock.change(() -> abortBorrowed(pool)));
+    }
+
+    private static <T> void abortBorrowed(Engine<T> pool) {
+        String heldBy = pool.holders().describeAll();
+        // Race: a marked slot that is borrowed now stays so until its holder has had the lock.
+        List<Slot<T>> borrowed = pool.table().list().stream()
+                .filter(slot -> Slot.isBorrowed(slot.word()))
+                .toList();
+        borrowed.forEach(slot -> pool.connections().abort(slot, RetireReason.CLOSED));
+        if (!borrowed.isEmpty()) {
+            pool.lock.afterUnlock(() -> pool.events.abortedAtClose(heldBy));
+        }
+    }
+
+    /**
+     * Waits until these have no socket but those that borrowers hold or wait for. A suspended pool may go on serving, so
+     * it waits only for the calls that it finds, and not for those that traffic starts.
+     */
+    public static void awaitCalls(List<? extends Engine<?>> pools) {
+        if (pools.isEmpty()) {
+            return;
+        }
+        Engine<?> any = pools.get(0);
+        long began = any.clock.now();
+        await(pools, pool -> !pool.calls().isOpeningOrProbing(began), GRACE);
+        pools.forEach(pool -> pool.lock.change(() -> {
+            if (pool.queue().isEmpty() && !pool.isRunning()) {
+                pool.calls().writeOffAllStartedBy(Kind.CREATE, began);
+                pool.calls().writeOffAllStartedBy(Kind.PROBE, began);
+            }
+        }));
+        long now = any.clock.now();
+        long limit = any.limits().validationTimeout + GRACE;
+        await(pools, pool -> !pool.calls().isClosing(pool.isClosed() ? Clock.NEVER : now), limit);
+    }
+
+    private static void await(List<? extends Engine<?>> pools, Predicate<Engine<?>> done, long nanos) {
+        if (!pools.isEmpty()) {
+            pools.get(0).lock.await(() -> pools.stream().allMatch(done), nanos);
+        }
+    }
+
+    /** The last step of a close. */
+    public static void endThreads(Foundation foundation, Events events) {
+        foundation.workers().stop();
+        foundation.workers().awaitEnd();
+        events.listeners().closed();
+    }
+}

@@ -1,0 +1,231 @@
+package io.cpool.internal.engine;
+
+import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.engine.AdapterCall.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** The borrowers who wait, in the order in which they are to be served, and how each joins and leaves. */
+final class WaitQueue<T> {
+    private final Engine<T> pool;
+
+    // Guarded by the pool's lock. The waiters are linked through themselves, so that any can leave in constant time.
+    private @Nullable Waiter<T> first;
+    private @Nullable Waiter<T> last;
+    private int size;
+    private int hasty;
+    private int nested;
+
+    /** The first waiter that has not gone ahead of another, and how many have gone ahead of it. */
+    private @Nullable Waiter<T> oldest;
+
+    private int overtakers;
+    private long returnedAt = Long.MIN_VALUE;
+    private boolean starved;
+
+    WaitQueue(Engine<T> pool) {
+        this.pool = pool;
+    }
+
+    /** Queues a waiter, or refuses it. */
+    void join(Waiter<T> waiter) {
+        pool.markUsed();
+        int maxWaiters = pool.limits().maxWaiters;
+        if (size >= maxWaiters) {
+            pool.lock.reconcile(); // Those ahead may have been woken for connections that are idle by now.
+        }
+        if (pool.isClosed()) {
+            refuse(waiter, pool.refusals().closed(), false);
+        } else if (size >= maxWaiters) {
+            refuse(waiter, pool.refusals().queueFull(maxWaiters), false);
+        } else if (holdsAConnection(waiter)) {
+            addNested(waiter);
+        } else {
+            add(waiter);
+        }
+    }
+
+    /** A thread that does not block may hold many connections for others. A flood of timeouts is spared the search. */
+    private boolean holdsAConnection(Waiter<T> waiter) {
+        return waiter.mode() == Waiter.Mode.BLOCKING && !starved && pool.table().isHeldBy(waiter.thread());
+    }
+
+    /** Serves a waiter at once if it would be first and a connection is ready. If none is, asks for one for next time. */
+    void joinAndLeave(Waiter<T> waiter) {
+        pool.markUsed();
+        if (pool.isClosed()) {
+            refuse(waiter, pool.refusals().closed(), false);
+        } else if (isEmpty()) {
+            add(waiter);
+            long now = pool.clock.now();
+            pool.dispatcher().dispatchToWaiters(now);
+            if (!waiter.isSettled()) {
+                pool.sizer().adjust(now); // A working limit gives way to such a waiter.
+                pool.dispatcher().dispatchToWaiters(now);
+            }
+            remove(waiter);
+            if (!waiter.isSettled() && !pool.isSuspended()) { // A suspended pool would close it again at once.
+                pool.planner().requestOne();
+            }
+        }
+    }
+
+    /** Takes out a waiter that was interrupted, or whose caller has cancelled it or stopped waiting. */
+    void leave(Waiter<T> waiter, boolean callerTimedOut) {
+        if (!waiter.isSettled()) { // Race: it may have been served meanwhile, and then keeps the connection.
+            if (callerTimedOut) {
+                pool.sizer().giveWay();
+                noteTimeOut(waiter);
+            }
+            refuse(waiter, pool.refusals().interrupted(), false);
+        }
+    }
+
+    /** Takes out a waiter at its deadline. */
+    void timeOut(Waiter<T> waiter) {
+        pool.lock.reconcile(); // A connection may have come back for it at the last moment.
+        if (!waiter.isSettled()) {
+            long now = pool.clock.now();
+            Thread blocked = waiter.mode() == Waiter.Mode.BLOCKING ? waiter.thread() : null;
+            Refusal refusal = pool.refusals().timedOut(waiter.since(), now, blocked);
+            noteTimeOut(waiter);
+            pool.sizer().timedOut(now);
+            refuse(waiter, refusal, true);
+        }
+    }
+
+    void serve(Waiter<T> waiter, Borrow<T> borrow) {
+        remove(waiter);
+        waiter.serve(borrow);
+        pool.lock.afterUnlock(waiter);
+    }
+
+    void refuseAll(Refusal refusal) {
+        while (first != null) {
+            refuse(first, refusal, false);
+        }
+    }
+
+    private void refuse(Waiter<T> waiter, Refusal refusal, boolean timedOut) {
+        remove(waiter);
+        waiter.refuse(refusal, timedOut);
+        pool.lock.afterUnlock(waiter);
+    }
+
+    private void add(Waiter<T> waiter) {
+        link(waiter, last, null);
+        oldest = oldest == null ? waiter : oldest;
+    }
+
+    /**
+     * Puts a waiter who holds a connection ahead of those who hold none. Only so many may pass one waiter, or threads that
+     * keep a connection and borrow in a loop would starve the rest.
+     */
+    private void addNested(Waiter<T> waiter) {
+        waiter.markNested();
+        if (oldest == null) {
+            link(waiter, last, null);
+        } else if (overtakers++ < pool.table().size()) {
+            link(waiter, oldest.previous(), oldest);
+        } else {
+            add(waiter);
+        }
+    }
+
+    private void link(Waiter<T> waiter, @Nullable Waiter<T> before, @Nullable Waiter<T> after) {
+        waiter.linkBetween(before, after);
+        first = before == null ? waiter : first;
+        last = after == null ? waiter : last;
+        count(waiter, 1);
+    }
+
+    /** Does nothing if the waiter is not in the queue. */
+    @SuppressWarnings("ReferenceEquality")
+    private void remove(Waiter<T> waiter) {
+        if (waiter != first && waiter.previous() == null) {
+            return;
+        }
+        first = waiter == first ? waiter.next() : first;
+        last = waiter == last ? waiter.previous() : last;
+        if (waiter == oldest) {
+            oldest = waiter.next();
+            overtakers = 0;
+        }
+        waiter.unlink();
+        count(waiter, -1);
+    }
+
+    private void count(Waiter<T> waiter, int change) {
+        size += change;
+        hasty += waiter.isHasty() ? change : 0;
+        nested += waiter.isNested() ? change : 0;
+    }
+
+    @Nullable
+    Waiter<T> first() {
+        return first;
+    }
+
+    int size() {
+        return size;
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    boolean hasHastyWaiter() {
+        return hasty > 0;
+    }
+
+    /** How many waiters hold another connection. */
+    int nested() {
+        return nested;
+    }
+
+    /** When the waiter came who has waited longest, or never if there is none. */
+    long oldestArrival() {
+        return first == null ? Clock.NEVER : Math.min(first.since(), oldest == null ? Clock.NEVER : oldest.since());
+    }
+
+    /** When the waiter at this position came, or never if there is none. */
+    long arrivalOf(int position) {
+        Waiter<T> waiter = first;
+        for (int i = 0; i < position && waiter != null; i++) {
+            waiter = waiter.next();
+        }
+        return waiter == null ? Clock.NEVER : waiter.since();
+    }
+
+    long shortestTimeout() {
+        long shortest = Clock.NEVER;
+        for (Waiter<T> waiter = first; waiter != null; waiter = waiter.next()) {
+            shortest = Math.min(shortest, waiter.deadline() - waiter.since());
+        }
+        return shortest;
+    }
+
+    /** Whether a borrow has timed out with no return during its wait, and nothing has come back since. */
+    boolean isStarved() {
+        return starved;
+    }
+
+    private void noteTimeOut(Waiter<T> waiter) {
+        starved |= pool.dispatcher().knowsNothingIsIdle()
+                && pool.table().size() > pool.calls().count(Kind.PROBE)
+                && returnedAt < waiter.since();
+    }
+
+    void noteReturn(long now) {
+        returnedAt = now;
+        starved = false;
+    }
+
+    /** When a return was last reported. */
+    long returnedAt() {
+        return returnedAt;
+    }
+
+    void endStarvation() {
+        starved = false;
+    }
+}

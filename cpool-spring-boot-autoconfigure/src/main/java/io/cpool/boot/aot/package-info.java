@@ -1,5 +1,0 @@
-/** Tells ahead-of-time processing what the starter and the JDBC adapter reach by reflection. */
-@NullMarked
-package io.cpool.boot.aot;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Configures each {@code CpoolDataSource} bean, from HikariCP's keys too, routes reads to its replicas, and adds the pools to the registry. */
+@NullMarked
+package io.cpool.boot.internal.datasource;
+
+import org.jspecify.annotations.NullMarked;

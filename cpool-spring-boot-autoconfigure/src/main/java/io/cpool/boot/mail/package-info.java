@@ -1,5 +1,0 @@
-/** Makes Boot's {@code JavaMailSender} send through a pool. */
-@NullMarked
-package io.cpool.boot.mail;
-
-import org.jspecify.annotations.NullMarked;

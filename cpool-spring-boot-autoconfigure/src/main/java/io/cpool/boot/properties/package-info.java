@@ -1,5 +1,0 @@
-/** Reads and binds {@code cpool.*}, and reports a mistake with its property and its fix. */
-@NullMarked
-package io.cpool.boot.properties;
-
-import org.jspecify.annotations.NullMarked;
