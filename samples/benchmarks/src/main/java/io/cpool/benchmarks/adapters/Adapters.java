@@ -58,10 +58,10 @@ public final class Adapters {
                 targets.append(verdict(
                         each,
                         "throughput",
-                        found.median(),
+                        found.ratio().median(),
                         "at least",
                         each.target(),
-                        found.median() >= each.target()));
+                        found.ratio().median() >= each.target()));
                 double wait = found.longestWait() / found.rivalLongestWait();
                 each.waitTarget()
                         .ifPresent(most ->
@@ -93,7 +93,7 @@ public final class Adapters {
         return List.of(
                 each.label(),
                 each.rival(),
-                String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", found.median(), found.low(), found.high()),
+                found.ratio().toString(),
                 Metric.RATE.format(found.rate()),
                 Metric.RATE.format(found.rivalRate()),
                 each.waitTarget().isPresent()

@@ -7,6 +7,7 @@ import io.cpool.benchmarks.report.Manual;
 import io.cpool.benchmarks.report.Markdown;
 import io.cpool.benchmarks.workloads.Metric;
 import io.cpool.benchmarks.workloads.Paired;
+import io.cpool.benchmarks.workloads.Quartiles;
 import io.cpool.benchmarks.workloads.Window;
 import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.SessionReset;
@@ -49,7 +50,7 @@ public final class CleanUpCost {
     }
 
     /** The quartiles of cpool's rate over HikariCP's, and HikariCP's median borrows a second. */
-    private record Cost(double low, double median, double high, double hikariRate) {}
+    private record Cost(Quartiles ratio, double hikariRate) {}
 
     private CleanUpCost() {}
 
@@ -141,13 +142,13 @@ public final class CleanUpCost {
                 "| %s | %s | %.3f | %.2f to %.2f | %,.0f | %s |%n",
                 kind == Kind.POSTGRESQL ? "PostgreSQL" : "MariaDB",
                 each.label,
-                cost.median,
-                cost.low,
-                cost.high,
+                cost.ratio.median(),
+                cost.ratio.low(),
+                cost.ratio.high(),
                 cost.hikariRate,
                 each.target == NO_TARGET
                         ? "none"
-                        : each.target + (cost.median >= each.target ? ", met" : ", **missed**"));
+                        : each.target + (cost.ratio.median() >= each.target ? ", met" : ", **missed**"));
     }
 
     private static void publish(Map<String, List<Cost>> byCase) throws IOException {
@@ -156,7 +157,7 @@ public final class CleanUpCost {
         byCase.forEach((label, costs) -> {
             var cells = new ArrayList<>(List.of(label));
             for (Cost cost : costs) {
-                cells.add(String.format(Locale.ROOT, "%.2f (%.2f to %.2f)", cost.median, cost.low, cost.high));
+                cells.add(cost.ratio.toString());
                 cells.add(Metric.RATE.format(cost.hikariRate));
             }
             table.line(cells);
@@ -201,9 +202,7 @@ public final class CleanUpCost {
             cpool.setSessionReset(each.reset);
             List<List<Window>> windows = Paired.run(
                     List.of(request(cpool, each.work), request(hikari, each.work)), CLIENTS, WARM_UP_PAIRS, PAIRS);
-            double[] ratios = Paired.ratios(windows.get(0), windows.get(1));
-            return new Cost(
-                    ratios[PAIRS / 4], Paired.median(ratios), ratios[PAIRS * 3 / 4], Paired.medianRate(windows.get(1)));
+            return new Cost(Quartiles.of(windows.get(0), windows.get(1)), Paired.medianRate(windows.get(1)));
         }
     }
 

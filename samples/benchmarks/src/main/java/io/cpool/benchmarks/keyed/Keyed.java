@@ -4,6 +4,7 @@ import io.cpool.benchmarks.report.Machine;
 import io.cpool.benchmarks.report.Manual;
 import io.cpool.benchmarks.report.Markdown;
 import io.cpool.benchmarks.workloads.Paired;
+import io.cpool.benchmarks.workloads.Quartiles;
 import io.cpool.benchmarks.workloads.Window;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -150,7 +151,7 @@ public final class Keyed {
 
     /** One's time over the other's. */
     private static double ratio(List<Window> one, List<Window> other) {
-        return Paired.median(Paired.ratios(other, one));
+        return Quartiles.of(other, one).median();
     }
 
     private static void judge(String what, double found, double most) {

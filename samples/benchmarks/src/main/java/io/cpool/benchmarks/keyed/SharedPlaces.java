@@ -3,6 +3,7 @@ package io.cpool.benchmarks.keyed;
 import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.benchmarks.workloads.Paired;
+import io.cpool.benchmarks.workloads.Quartiles;
 import io.cpool.benchmarks.workloads.Window;
 import io.cpool.jdbc.JdbcConnectionFactory;
 import io.cpool.testing.TestServer;
@@ -29,7 +30,7 @@ final class SharedPlaces {
                 var fixed = pool(server, TOTAL / KEYS)) {
             List<List<Window>> windows = Paired.run(
                     List.of(query(shared), query(fixed)), THREADS, 3, 11, Duration.ofSeconds(1), (window, pool) -> {});
-            return Paired.median(Paired.ratios(windows.get(0), windows.get(1)));
+            return Quartiles.of(windows.get(0), windows.get(1)).median();
         }
     }
 

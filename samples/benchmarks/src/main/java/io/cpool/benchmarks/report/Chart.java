@@ -50,13 +50,7 @@ public final class Chart {
             int right = i + 1 < panels.size() ? draw(panels.get(i + 1), MARGIN + PANEL_WIDTH, top) : 0;
             top = Math.max(left, right) + 36;
         }
-        return String.format(Locale.ROOT, """
-                <svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %1$d %2$d' width='%1$d' height='%2$d' \
-                font-family='Helvetica, Arial, sans-serif' font-size='12' fill='#222' role='img'>
-                <title>cpool beside other pools</title>
-                <rect width='100%%' height='100%%' fill='#fff'/>
-                %3$s</svg>
-                """, 2 * PANEL_WIDTH + MARGIN, top - MARGIN, body);
+        return Svg.image(2 * PANEL_WIDTH + MARGIN, top - MARGIN, "cpool beside other pools", body);
     }
 
     private List<Panel> panels() {
@@ -119,12 +113,6 @@ public final class Chart {
     }
 
     private void text(int x, int y, String attributes, String text) {
-        body.append(String.format(
-                Locale.ROOT,
-                "<text x='%d' y='%d' %s>%s</text>\n",
-                x,
-                y,
-                attributes,
-                text.replace("&", "&amp;").replace("<", "&lt;")));
+        body.append(Svg.text(x, y, attributes, text));
     }
 }

@@ -2,6 +2,7 @@ package io.cpool.benchmarks.sizing;
 
 import io.cpool.benchmarks.sizing.Script.Phase;
 import io.cpool.benchmarks.workloads.Paired;
+import io.cpool.benchmarks.workloads.Quartiles;
 import io.cpool.benchmarks.workloads.Window;
 import io.cpool.testing.TestServer;
 import java.sql.SQLException;
@@ -40,9 +41,9 @@ final class Bench implements AutoCloseable {
     record Search(int best, List<Double> rates) {}
 
     /** The quartiles of the adaptive side's rate over the best fixed size's, the median rate of each, and both sides' timeouts. */
-    record Comparison(double low, double median, double high, double rate, double fixedRate, long timeouts) {
+    record Comparison(Quartiles quartiles, double rate, double fixedRate, long timeouts) {
         String ratio() {
-            return String.format(Locale.ROOT, "%.2f (%.2f to %.2f)%s", median, low, high, failures());
+            return quartiles + failures();
         }
 
         String failures() {
@@ -52,7 +53,7 @@ final class Bench implements AutoCloseable {
         Verdict verdict(String what) {
             return new Verdict(
                     String.format(Locale.ROOT, "%s: %s of the best fixed size, target %.2f", what, ratio(), TARGET),
-                    median >= TARGET && timeouts == 0);
+                    quartiles.median() >= TARGET && timeouts == 0);
         }
     }
 
@@ -124,12 +125,8 @@ final class Bench implements AutoCloseable {
             throws SQLException, InterruptedException {
         List<List<Window>> windows =
                 paired(List.of(adaptive, fixed(size)), load, clients, 0, scaled(turns), WHOLE_ROUND);
-        double[] ratios = Paired.ratios(windows.get(0), windows.get(1));
-        int quarter = ratios.length / 4;
         return new Comparison(
-                ratios[quarter],
-                Paired.median(ratios),
-                ratios[ratios.length - 1 - quarter],
+                Quartiles.of(windows.get(0), windows.get(1)),
                 Paired.medianRate(windows.get(0)),
                 Paired.medianRate(windows.get(1)),
                 adaptive.timeouts() + fixed(size).timeouts());

@@ -34,7 +34,12 @@ final class Changes {
                         bench.compare(adaptive, bench.search(to).best(), to, Bench.CLIENTS, TURNS);
                 cells.put(
                         List.of(from, to),
-                        String.format(Locale.ROOT, "%.2f, limit %s%s", found.median(), limit, found.failures()));
+                        String.format(
+                                Locale.ROOT,
+                                "%.2f, limit %s%s",
+                                found.quartiles().median(),
+                                limit,
+                                found.failures()));
                 verdicts.add(found.verdict(from.id() + " to " + to.id()));
             }
         }

@@ -1,5 +1,6 @@
 package io.cpool.benchmarks.sizing;
 
+import io.cpool.benchmarks.report.Svg;
 import io.cpool.benchmarks.workloads.Metric;
 import java.util.List;
 import java.util.Locale;
@@ -59,13 +60,7 @@ final class TimelineChart {
                 "fill='#555'",
                 "The pools ran one after another. A fixed size ran each load for %d s, and its line is the median of those seconds."
                         .formatted(timeline.fixedSeconds()));
-        return String.format(Locale.ROOT, """
-                <svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %1$d %2$d' width='%1$d' height='%2$d' \
-                font-family='Helvetica, Arial, sans-serif' font-size='12' fill='#222' role='img'>
-                <title>%3$s</title>
-                <rect width='100%%' height='100%%' fill='#fff'/>
-                %4$s</svg>
-                """, WIDTH, HEIGHT, TITLE, body);
+        return Svg.image(WIDTH, HEIGHT, TITLE, body);
     }
 
     private void legend() {
@@ -185,12 +180,6 @@ final class TimelineChart {
     }
 
     private void text(double x, double y, String attributes, String text) {
-        body.append(String.format(
-                Locale.ROOT,
-                "<text x='%.1f' y='%.1f' %s>%s</text>\n",
-                x,
-                y,
-                attributes,
-                text.replace("&", "&amp;").replace("<", "&lt;")));
+        body.append(Svg.text(x, y, attributes, text));
     }
 }

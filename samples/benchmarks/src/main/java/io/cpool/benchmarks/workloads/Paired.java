@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -51,15 +50,6 @@ public final class Paired {
         }
         new Paired().follow(schedule, clients, length, ended);
         return measured;
-    }
-
-    /** Returns one pool's rate over another's in each turn, in ascending order. */
-    public static double[] ratios(List<Window> subject, List<Window> reference) {
-        return IntStream.range(0, subject.size())
-                .mapToDouble(
-                        turn -> subject.get(turn).rate() / reference.get(turn).rate())
-                .sorted()
-                .toArray();
     }
 
     /** Returns the middle of values in ascending order. */

@@ -31,7 +31,9 @@ public final class Queries {
         for (int i = 0; i < contenders.size(); i++) {
             Map<Metric, Double> figures = figures(windows.get(i));
             if (cpool >= 0) {
-                figures.put(Metric.RELATIVE_RATE, Paired.median(Paired.ratios(windows.get(i), windows.get(cpool))));
+                figures.put(
+                        Metric.RELATIVE_RATE,
+                        Quartiles.of(windows.get(i), windows.get(cpool)).median());
             }
             all.put(contenders.get(i), figures);
         }
