@@ -139,7 +139,7 @@ public final class ConnectionPool<T> implements ManagedPool {
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void release(PoolEntry<T> entry) {
-        entry.lentBy(foundation, name()).close();
+        entry.requireFrom(foundation, name()).close();
     }
 
     /**
@@ -148,7 +148,7 @@ public final class ConnectionPool<T> implements ManagedPool {
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void drop(PoolEntry<T> entry) {
-        entry.lentBy(foundation, name()).drop();
+        entry.requireFrom(foundation, name()).drop();
     }
 
     /** Borrows, applies the function and releases. If it throws, the connection is probed before its next borrow. */
@@ -253,7 +253,7 @@ public final class ConnectionPool<T> implements ManagedPool {
     /** Returns the counts and running totals. */
     @Override
     public PoolStats stats() {
-        return engine.stats();
+        return new PoolStats(engine.stats());
     }
 
     /** Lists every connection by id, with its holder and what that thread is doing now. */
@@ -341,8 +341,8 @@ public final class ConnectionPool<T> implements ManagedPool {
         }
 
         /**
-         * Makes the pool's workers, which run the adapter and all other code of yours. They are platform daemons by
-         * default. Each gets the context class loader of the thread that builds the pool.
+         * Makes the pool's workers, which open, probe and close connections and run asynchronous calls. They are platform
+         * daemons by default. Each gets the context class loader of the thread that builds the pool.
          */
         public Builder<T> threadFactory(ThreadFactory threadFactory) {
             setUp.threadFactory(threadFactory);

@@ -89,7 +89,7 @@ public final class KeyedConnectionPool<K, T> implements ManagedPool {
      * @throws IllegalArgumentException if the entry is another pool's
      */
     public void drop(PoolEntry<T> entry) {
-        entry.lentBy(engine.foundation, name).drop();
+        entry.requireFrom(engine.foundation, name).drop();
     }
 
     /**
@@ -150,12 +150,12 @@ public final class KeyedConnectionPool<K, T> implements ManagedPool {
     /** Returns the sums over all keys. The running totals include forgotten keys, and the maximum is the total's. */
     @Override
     public PoolStats stats() {
-        return engine.stats();
+        return new PoolStats(engine.stats());
     }
 
     /** Returns one key's counts, and its running totals since it last appeared. It does not make the key appear. */
     public PoolStats stats(K key) {
-        return engine.stats(requireNonNull(key, "key"));
+        return new PoolStats(engine.stats(requireNonNull(key, "key")));
     }
 
     /** Returns how many keys the pool knows now. */

@@ -20,7 +20,7 @@ public sealed interface ManagedPool extends AutoCloseable permits ConnectionPool
     /** Replaces every connection: idle ones now, and borrowed ones on return. */
     void rotate();
 
-    /** Opens the connections that the policy keeps warm, in the background, and ends a suspension. */
+    /** Ends a suspension. A plain pool also opens the connections that its policy keeps warm, in the background. */
     void start();
 
     /** Closes the idle connections and stops housekeeping, until {@link #start()}. Borrowing still works. */

@@ -64,7 +64,7 @@ public final class PoolEntry<T> implements AutoCloseable {
     }
 
     /** Returns this entry, unless it is another pool's. */
-    PoolEntry<T> lentBy(Foundation pool, String name) {
+    PoolEntry<T> requireFrom(Foundation pool, String name) {
         if (!returning.belongsTo(pool)) {
             throw new IllegalArgumentException("Pool '" + name + "' cannot take back " + this);
         }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules 5 to 8, and {@code maxWaiters}. */
 class CeilingAndQueueTest extends PoolFixture {
@@ -325,18 +326,23 @@ class CeilingAndQueueTest extends PoolFixture {
         assertThat(stats().waiting()).isEqualTo(2);
     }
 
-    @Test
-    void rule06_aThreadThatHoldsAConnectionGoesAheadOfThoseWhoHoldNone() {
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "after a timeout", "in callAsync"})
+    void rule06_aThreadThatHoldsAConnectionGoesAheadOfThoseWhoHoldNone(String how) {
         build(size(2));
         PoolEntry<Conn> other = borrow();
         var mayNest = new CompletableFuture<Boolean>();
         Borrower nested = new Borrower("nested", () -> {
-            try (PoolEntry<Conn> outer = pool.borrow()) {
+            ConnectionPool.Function<Conn, PoolEntry<Conn>, RuntimeException> nest = outer -> {
                 join(mayNest);
                 return pool.borrow();
-            }
+            };
+            return how.equals("in callAsync") ? join(pool.callAsync(nest)) : pool.call(nest);
         });
         until("it holds the second", () -> pool.stats().active() == 2);
+        if (how.equals("after a timeout")) {
+            borrower("hasty", () -> pool.borrow(ms(0))).failure(PoolException.Reason.EXHAUSTED);
+        }
         Borrower earlier = borrower();
         mayNest.complete(true);
         until("both wait", () -> pool.stats().waiting() == 2);

@@ -88,7 +88,8 @@ class InsightTest extends PoolFixture {
                         tuple(4L, State.CLOSING, ms(3_100), 1L),
                         tuple(5L, State.OPENING, ms(50), 0L));
         assertThat(pool.stats())
-                .isEqualTo(new Counts(3, 2, 1, 5, 0, 1, 1, 0, 4, 0, 4, 0, 1, 0, 0, 5, LimitReason.POLICY));
+                .isEqualTo(
+                        new PoolStats(new Counts(3, 2, 1, 5, 0, 1, 1, 0, 4, 0, 4, 0, 1, 0, 0, 5, LimitReason.POLICY)));
     }
 
     @Test

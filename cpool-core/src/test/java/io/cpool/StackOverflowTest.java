@@ -4,14 +4,17 @@ import static io.cpool.PoolException.Reason.EXHAUSTED;
 import static io.cpool.fixture.Threads.join;
 import static io.cpool.fixture.Threads.spawn;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cpool.fixture.PlainAdapter;
+import io.cpool.internal.concurrent.Clock;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
@@ -125,5 +128,23 @@ class StackOverflowTest extends PoolFixture {
                 return pool.stats().active();
             }
         }
+    }
+
+    @Test
+    void aWaiterThatRunsOutOfMemoryCostsNoCapacity() {
+        var failing = new Clock() {
+            @Override
+            public void parkUntil(long deadline) {
+                throw new OutOfMemoryError("staged");
+            }
+        };
+        use(builder().time(failing, time).policy(size(1).build()).build());
+        var held = hold(join(pool.borrowAsync()));
+        assertThatThrownBy(pool::borrow).hasMessage("staged");
+
+        release(held);
+
+        hold(join(pool.borrowAsync()));
+        pool.close();
     }
 }

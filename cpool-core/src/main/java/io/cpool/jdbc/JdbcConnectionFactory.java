@@ -110,7 +110,7 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
      */
     @Override
     public void reset(Connection connection) throws SQLException {
-        lifecycle.reset(handle(connection).session);
+        lifecycle.reset(handle(connection));
     }
 
     /** Closes a connection. Unfinished work is never committed. */

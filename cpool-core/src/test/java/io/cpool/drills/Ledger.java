@@ -2,12 +2,14 @@ package io.cpool.drills;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.PoolPolicy;
+import io.cpool.jdbc.internal.handle.Handles;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import redis.clients.jedis.Jedis;
 
 /** Stands between a pool and an adapter, counts the calls, and records each breach of ownership. */
 class Ledger implements ConnectionFactory<Object> {
@@ -47,13 +49,13 @@ class Ledger implements ConnectionFactory<Object> {
 
     /** Records the start of a borrow. */
     void hold(Object connection) {
-        require(held.add(connection), "lent to two holders at once");
-        require(draining || live.contains(connection), "lent after its close");
+        require(held.add(identity(connection)), "lent to two holders at once");
+        require(draining || live.contains(identity(connection)), "lent after its close");
     }
 
     /** Records the end of a borrow, just before the release. */
     void letGo(Object connection) {
-        held.remove(connection);
+        held.remove(identity(connection));
     }
 
     @Override
@@ -64,7 +66,7 @@ class Ledger implements ConnectionFactory<Object> {
         try {
             mischief.strike();
             Object connection = adapter.create();
-            live.add(connection);
+            live.add(identity(connection));
             return connection;
         } catch (Throwable e) {
             open.add(-1);
@@ -76,7 +78,7 @@ class Ledger implements ConnectionFactory<Object> {
 
     @Override
     public boolean validate(Object connection) throws Exception {
-        require(!held.contains(connection), "probed under its holder");
+        require(!held.contains(identity(connection)), "probed under its holder");
         mischief.strike();
         return adapter.validate(connection);
     }
@@ -108,8 +110,8 @@ class Ledger implements ConnectionFactory<Object> {
     }
 
     private void end(Object connection, AutoCloseable ending) throws Exception {
-        require(live.remove(connection), "closed twice");
-        require(draining || !held.contains(connection), "closed under its holder");
+        require(live.remove(identity(connection)), "closed twice");
+        require(draining || !held.contains(identity(connection)), "closed under its holder");
         try {
             ending.close();
             mischief.strike();
@@ -123,6 +125,11 @@ class Ledger implements ConnectionFactory<Object> {
             breaches.add("A connection was " + breach + ", on "
                     + Thread.currentThread().getName());
         }
+    }
+
+    /** Each borrower gets an object of its own, so this finds what they have in common. */
+    private static Object identity(Object connection) {
+        return connection instanceof Jedis jedis ? jedis.getConnection() : Handles.raw(connection);
     }
 
     private static Set<Object> identitySet() {

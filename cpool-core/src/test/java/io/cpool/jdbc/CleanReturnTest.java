@@ -20,7 +20,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
@@ -318,8 +317,6 @@ class CleanReturnTest {
                 stale = connection.createStatement();
                 execute(connection, "BEGIN", "INSERT INTO " + table + " VALUES (1)");
                 assertThat(stale.getConnection()).isSameAs(connection);
-                assertThatThrownBy(() -> connection.abort(Runnable::run))
-                        .isInstanceOf(SQLFeatureNotSupportedException.class);
             }
             pool.run(connection -> {
                 assertThatThrownBy(() -> stale.execute("SELECT 1")).isInstanceOf(SQLException.class);

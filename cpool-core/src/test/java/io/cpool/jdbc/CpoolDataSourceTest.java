@@ -254,4 +254,14 @@ class CpoolDataSourceTest {
         }
         assertThat(closing).succeedsWithin(Duration.ofSeconds(20));
     }
+
+    @Test
+    void aUrlBesideADriversDataSourceIsRefusedAlsoFromProperties() {
+        try (var source = new CpoolDataSource(driver.dataSource())) {
+            source.pool();
+            assertThatThrownBy(() -> source.settings().change(old -> old.withNamed("url", "jdbc:h2:mem:other")))
+                    .hasMessageContaining("takes no url");
+            assertThat(source.getUrl()).isNull();
+        }
+    }
 }

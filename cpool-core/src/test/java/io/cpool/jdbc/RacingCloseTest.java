@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.Statement;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -20,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -132,6 +134,24 @@ class RacingCloseTest {
             }
             assertThat(pool.stats().active()).isZero();
             assertThat(pool.stats().created()).isEqualTo(how.matches("abort|drop") ? 2 : 1);
+        }
+    }
+
+    /** As behind an adapter that wraps the factory's connections in objects of its own. */
+    @Test
+    void whatTheFactorysOwnConnectionMadeEndsWithAReset() throws Exception {
+        try (var factory = new JdbcConnectionFactory(new FakeDriver().dataSource())) {
+            Connection connection = factory.create();
+            Statement statement = connection.createStatement();
+            DatabaseMetaData metaData = connection.getMetaData();
+
+            factory.reset(connection);
+
+            assertThat(catchThrowable(statement::cancel)).hasMessageContaining("went back to the pool");
+            assertThat(catchThrowable(metaData::getCatalogs)).hasMessageContaining("went back to the pool");
+            assertThat(catchThrowable(() -> connection.createStatement().execute("SELECT 1")))
+                    .isNull();
+            factory.close(connection);
         }
     }
 

@@ -51,13 +51,13 @@ public final class PoolLock {
     }
 
     /** Takes the lock, makes the change, and reconciles. */
-    public void change(Runnable change) {
-        requireRoom();
-        changeWithRoom(change);
+    public void changeAndReconcile(Runnable change) {
+        checkStack();
+        changeWithStackChecked(change);
     }
 
     /** The same for a caller that has made sure of {@link StackRoom} itself. */
-    public void changeWithRoom(Runnable change) {
+    public void changeWithStackChecked(Runnable change) {
         shared.lock.lock();
         try {
             change.run();
@@ -68,12 +68,12 @@ public final class PoolLock {
     }
 
     public Future<?> changeAfter(long nanos, Runnable change) {
-        return shared.timer.schedule(() -> change(change), Duration.ofNanos(nanos));
+        return shared.timer.schedule(() -> changeAndReconcile(change), Duration.ofNanos(nanos));
     }
 
     /** For a change that decides itself whether to reconcile. */
     public void withoutReconciling(Runnable change) {
-        requireRoom();
+        checkStack();
         shared.lock.lock();
         try {
             change.run();
@@ -84,7 +84,7 @@ public final class PoolLock {
 
     /** Takes the lock to look. The reader must change nothing that others act on. */
     public <R extends @Nullable Object> R read(Supplier<R> reader) {
-        requireRoom();
+        checkStack();
         shared.lock.lock();
         try {
             return reader.get();
@@ -97,7 +97,7 @@ public final class PoolLock {
         return shared.lock.holdCount() > 0;
     }
 
-    private void requireRoom() {
+    private void checkStack() {
         if (!isHeld()) {
             StackRoom.require();
         }

@@ -15,7 +15,7 @@ import java.util.concurrent.Future;
 
 /** The adapter calls in flight: starts them, holds them to their limits, and writes off those that hang. */
 final class AdapterCalls {
-    private final Engine<?> pool;
+    private final Engine<?> engine;
 
     // Guarded by the pool's lock.
     /** The calls of each kind in order of start, each with the timer for its limit. */
@@ -27,8 +27,8 @@ final class AdapterCalls {
     private final Throttle warnings = new Throttle();
     private long writeOffs;
 
-    AdapterCalls(Engine<?> pool) {
-        this.pool = pool;
+    AdapterCalls(Engine<?> engine) {
+        this.engine = engine;
     }
 
     private Map<AdapterCall, Future<?>> of(Kind kind) {
@@ -37,30 +37,30 @@ final class AdapterCalls {
 
     void start(AdapterCall call, long limit) {
         inFlight.computeIfAbsent(call.kind, kind -> new LinkedHashMap<>(2))
-                .put(call, pool.lock.changeAfter(limit, () -> writeOff(call)));
+                .put(call, engine.lock.changeAfter(limit, () -> writeOff(call)));
         Runnable task = () -> {
             try {
                 call.run();
             } finally {
-                pool.lock.change(() -> finish(call));
+                engine.lock.changeAndReconcile(() -> finish(call));
             }
         };
         if (call.kind == Kind.PROBE) {
             // Its connection has a place in the pool. Behind a wave of connects, a good one would pass for silent.
-            pool.lock.firstOnWorker(task);
+            engine.lock.firstOnWorker(task);
         } else {
-            pool.ceiling().take(Ceiling.Place.OPENING_OR_CLOSING);
-            pool.lock.onWorker(task);
+            engine.ceiling().take(Ceiling.Place.OPENING_OR_CLOSING);
+            engine.lock.onWorker(task);
         }
     }
 
     private void finish(AdapterCall call) {
         // Race: neither in flight nor stuck, the call was abandoned with its pool's other connections.
         if (stopAwaiting(call)) {
-            call.finished(pool.clock.now(), false);
+            call.finished(engine.clock.now(), false);
         } else if (stuck.remove(call)) {
-            pool.ceiling().free(Ceiling.Place.WRITTEN_OFF);
-            call.finished(pool.clock.now(), true);
+            engine.ceiling().free(Ceiling.Place.WRITTEN_OFF);
+            call.finished(engine.clock.now(), true);
         }
     }
 
@@ -72,7 +72,7 @@ final class AdapterCalls {
         }
         Timers.cancel(timer);
         if (call.kind != Kind.PROBE) {
-            pool.ceiling().free(Ceiling.Place.OPENING_OR_CLOSING);
+            engine.ceiling().free(Ceiling.Place.OPENING_OR_CLOSING);
         }
         call.noLongerAwaited();
         return true;
@@ -82,15 +82,15 @@ final class AdapterCalls {
         if (!stopAwaiting(call)) {
             return; // Race: it finished while the timer waited for the lock.
         }
-        long now = pool.clock.now();
+        long now = engine.clock.now();
         stuck.add(call);
-        pool.ceiling().take(Ceiling.Place.WRITTEN_OFF);
+        engine.ceiling().take(Ceiling.Place.WRITTEN_OFF);
         writeOffs++;
         // On a worker, because an interrupt closes the channel that its target is blocked on, and that may block.
-        pool.lock.onWorker(call::interrupt);
+        engine.lock.onWorker(call::interrupt);
         int hanging = stuck.size();
         boolean loud = warnings.allows(now);
-        pool.lock.log(() -> pool.events.writtenOff(call.kind.method, call.id, now - call.startedAt, hanging, loud));
+        engine.lock.log(() -> engine.events.writtenOff(call.kind.method, call.id, now - call.startedAt, hanging, loud));
         call.timedOut(now);
     }
 
@@ -108,7 +108,7 @@ final class AdapterCalls {
     /** Lets every call run on, and ignores its outcome. */
     void abandon() {
         inFlight.values().forEach(calls -> List.copyOf(calls.keySet()).forEach(this::stopAwaiting));
-        stuck.forEach(call -> pool.ceiling().free(Ceiling.Place.WRITTEN_OFF));
+        stuck.forEach(call -> engine.ceiling().free(Ceiling.Place.WRITTEN_OFF));
         stuck.clear();
     }
 
@@ -141,7 +141,7 @@ final class AdapterCalls {
         int older = 0;
         for (AdapterCall call : of(kind).keySet()) {
             if (now - call.startedAt < age) {
-                pool.alarm().setFor(call.startedAt + age, now);
+                engine.alarm().setFor(call.startedAt + age, now);
                 break;
             }
             older++;

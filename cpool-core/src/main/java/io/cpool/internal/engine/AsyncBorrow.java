@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A borrow with no thread parked for it. A timer keeps its deadline, and a worker completes its future. */
 public final class AsyncBorrow<T, E> extends Waiter<T> {
-    private final Engine<T> pool;
+    private final Engine<T> engine;
     private final Borrow.Wrapper<T, E> wrapper;
     private final long askedAt;
     private final CompletableFuture<E> result;
@@ -29,40 +29,40 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
         R applyAndRelease(Returning<T> returning, Slot<T> slot, long ticket) throws Exception;
     }
 
-    private AsyncBorrow(Engine<T> pool, Borrow.Wrapper<T, E> wrapper, long askedAt, CompletableFuture<E> result) {
-        super(pool.clock, Mode.ASYNC, pool.clock.now(), askedAt + pool.limits().connectionTimeout);
-        this.pool = pool;
+    private AsyncBorrow(Engine<T> engine, Borrow.Wrapper<T, E> wrapper, long askedAt, CompletableFuture<E> result) {
+        super(engine.clock, Mode.ASYNC, engine.clock.now(), askedAt + engine.limits().connectionTimeout);
+        this.engine = engine;
         this.wrapper = wrapper;
         this.askedAt = askedAt;
         this.result = result;
-        watch = pool.borrowing.newWatch();
-        wait = pool.events.listeners().waitBegins();
+        watch = engine.borrowing.newWatch();
+        wait = engine.events.listeners().waitBegins();
     }
 
     /** The borrow is wrapped here and not in a later stage, so that cancelling the caller's future leaves the queue. */
-    public static <T, E> CompletableFuture<E> borrow(Engine<T> pool, Borrow.Wrapper<T, E> wrapper) {
-        long now = pool.clock.now();
-        Borrow<T> ready = pool.borrowing.takeIfReady(Thread.currentThread(), now);
+    public static <T, E> CompletableFuture<E> borrow(Engine<T> engine, Borrow.Wrapper<T, E> wrapper) {
+        long now = engine.clock.now();
+        Borrow<T> ready = engine.borrowing.takeIfReady(Thread.currentThread(), now);
         if (ready != null) {
-            return CompletableFuture.completedFuture(wrapper.wrap(pool.returning, ready.slot, ready.ticket));
+            return CompletableFuture.completedFuture(wrapper.wrap(engine.returning, ready.slot, ready.ticket));
         }
         var result = new CompletableFuture<E>();
-        new AsyncBorrow<>(pool, wrapper, now, result).join();
+        new AsyncBorrow<>(engine, wrapper, now, result).join();
         return result;
     }
 
     /** Borrows, and runs the work on a worker. No stage of the caller's can lose the borrow. */
-    public static <T, R extends @Nullable Object> CompletableFuture<R> call(Engine<T> pool, Work<T, R> work) {
+    public static <T, R extends @Nullable Object> CompletableFuture<R> call(Engine<T> engine, Work<T, R> work) {
         CompletableFuture<R> result = new CompletableFuture<>();
-        CompletableFuture<Borrow<T>> pending = borrow(pool, Borrow::of);
+        CompletableFuture<Borrow<T>> pending = borrow(engine, Borrow::of);
         Thread caller = Thread.currentThread();
         CompletableFuture<?> unused = pending.whenComplete((borrow, failure) -> {
             if (borrow == null) {
                 result.completeExceptionally(failure);
             } else if (Thread.currentThread() == caller) { // A connection was ready, but the work may block.
-                pool.foundation.withConnection().execute(() -> apply(pool, borrow, work, result));
+                engine.foundation.withConnection().execute(() -> apply(engine, borrow, work, result));
             } else {
-                apply(pool, borrow, work, result);
+                apply(engine, borrow, work, result);
             }
         });
         unused = result.whenComplete((value, failure) -> {
@@ -75,34 +75,36 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
 
     /** Releases first and changes lanes, so that stages which block keep no connection from anybody. */
     private static <T, R extends @Nullable Object> void apply(
-            Engine<T> pool, Borrow<T> borrow, Work<T, R> work, CompletableFuture<R> result) {
+            Engine<T> engine, Borrow<T> borrow, Work<T, R> work, CompletableFuture<R> result) {
         if (result.isDone()) {
-            pool.returning.release(borrow.slot, borrow.ticket);
+            engine.returning.release(borrow.slot, borrow.ticket);
             return;
         }
+        borrow.slot.handTo(Thread.currentThread());
         try {
-            R value = work.applyAndRelease(pool.returning, borrow.slot, borrow.ticket);
-            pool.foundation.afterRelease().execute(() -> result.complete(value));
+            R value = work.applyAndRelease(engine.returning, borrow.slot, borrow.ticket);
+            engine.foundation.afterRelease().execute(() -> result.complete(value));
         } catch (Throwable e) {
-            pool.foundation.afterRelease().execute(() -> result.completeExceptionally(e));
+            engine.foundation.afterRelease().execute(() -> result.completeExceptionally(e));
         }
     }
 
     private void join() {
-        pool.lock.change(() -> pool.queue().join(this));
-        timer = pool.lock.changeAfter(
-                Math.max(0, deadline() - pool.clock.now()), () -> pool.queue().timeOut(this));
+        engine.lock.changeAndReconcile(() -> engine.queue().join(this));
+        timer = engine.lock.changeAfter(
+                Math.max(0, deadline() - engine.clock.now()),
+                () -> engine.queue().timeOut(this));
         if (isSettled()) { // Race: it was served before there was a timer to cancel.
             Timers.cancel(timer);
         }
         // The caller may end the future itself, with cancel or orTimeout.
         CompletableFuture<?> unused = result.whenComplete((entry, failure) -> {
             if (!isSettled()) {
-                pool.lock.change(() -> pool.queue().leave(this, failure instanceof TimeoutException));
+                engine.lock.changeAndReconcile(() -> engine.queue().leave(this, failure instanceof TimeoutException));
             }
             if (borrow() != null && !delivering.get()) {
                 // Its turn in the lane may be far off, and it has a connection.
-                pool.foundation.workers().execute(this::deliver);
+                engine.foundation.workers().execute(this::deliver);
             }
         });
     }
@@ -111,7 +113,8 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
     @Override
     public void run() {
         Timers.cancel(timer);
-        (borrow() != null ? pool.foundation.withConnection() : pool.foundation.afterRefusal()).execute(this::deliver);
+        (borrow() != null ? engine.foundation.withConnection() : engine.foundation.afterRefusal())
+                .execute(this::deliver);
     }
 
     private void deliver() {
@@ -120,16 +123,16 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
         }
         if (borrow() == null && result.isDone()) {
             if (wait != null) {
-                wait.end(Objects.requireNonNull(refusal()).toException(pool.clock.now() - since()));
+                wait.end(Objects.requireNonNull(refusal()).toException(engine.clock.now() - since()));
             }
             return;
         }
         try {
-            Borrow<T> served = pool.borrowing.outcomeOf(this, watch, wait);
-            if (!pool.borrowing.prepare(served, askedAt)) {
-                new AsyncBorrow<>(pool, wrapper, askedAt, result).join();
-            } else if (!result.complete(wrapper.wrap(pool.returning, served.slot, served.ticket))) {
-                pool.returning.release(served.slot, served.ticket); // Race: the caller gave up during the hand-off.
+            Borrow<T> served = engine.borrowing.outcomeOf(this, watch, wait);
+            if (!engine.borrowing.prepare(served, askedAt)) {
+                new AsyncBorrow<>(engine, wrapper, askedAt, result).join();
+            } else if (!result.complete(wrapper.wrap(engine.returning, served.slot, served.ticket))) {
+                engine.returning.release(served.slot, served.ticket); // Race: the caller gave up during the hand-off.
             }
         } catch (PoolException e) {
             result.completeExceptionally(e);

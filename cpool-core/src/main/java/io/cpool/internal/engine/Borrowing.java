@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A borrow, as the caller's thread runs it. With a connection ready and no queue, it takes no lock. */
 public final class Borrowing<T> {
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // The pool's, of which the fast path uses only what needs no lock.
     private final Clock clock;
@@ -21,12 +21,12 @@ public final class Borrowing<T> {
 
     private volatile boolean callsBeforeBorrow;
 
-    Borrowing(Engine<T> pool, SlotTable<T> table, Dispatcher<T> dispatcher, Returning<T> returning) {
-        this.pool = pool;
+    Borrowing(Engine<T> engine, SlotTable<T> table, Dispatcher<T> dispatcher, Returning<T> returning) {
+        this.engine = engine;
         this.table = table;
         this.dispatcher = dispatcher;
         this.returning = returning;
-        clock = pool.clock;
+        clock = engine.clock;
     }
 
     void callBeforeBorrow(boolean wanted) {
@@ -42,7 +42,7 @@ public final class Borrowing<T> {
         Thread thread = Thread.currentThread();
         // Loads that come before the clock read overlap with it.
         Slot<T> slot = thread.isInterrupted() ? null : table.hintFor(thread);
-        long hintLife = pool.limits().hintLife;
+        long hintLife = engine.limits().hintLife;
         long mustQueueFrom = dispatcher.mustQueueFrom();
         long now = clock.now();
         long ticket = slot != null && now < mustQueueFrom ? table.tryLend(slot, thread, now, hintLife) : Slot.NO_TICKET;
@@ -59,7 +59,7 @@ public final class Borrowing<T> {
 
     private Borrow<T> searchOrWait(Thread thread, long now, long timeout) {
         if (thread.isInterrupted()) {
-            throw pool.lock.read(() -> pool.refusals().interrupted()).toException(0);
+            throw engine.lock.read(() -> engine.refusals().interrupted()).toException(0);
         }
         Borrow<T> borrow = search(thread, now);
         return borrow != null ? borrow : await(new Waiter<>(clock, Waiter.Mode.BLOCKING, now, now + timeout));
@@ -73,7 +73,7 @@ public final class Borrowing<T> {
     /** Takes the lowest ready connection, unless that would jump the queue. */
     private @Nullable Borrow<T> search(Thread thread, long now) {
         Borrow<T> borrow =
-                now < dispatcher.mustQueueFrom() ? table.lendLowest(thread, now, pool.limits().freshFor) : null;
+                now < dispatcher.mustQueueFrom() ? table.lendLowest(thread, now, engine.limits().freshFor) : null;
         if (borrow != null && returning.isObserved()) {
             announce(borrow.slot, borrow.ticket, 0, newWatch());
         }
@@ -83,37 +83,43 @@ public final class Borrowing<T> {
     /** Joins the queue, and sleeps until it is served or refused. A parked borrower keeps its own deadline. */
     private Borrow<T> await(Waiter<T> waiter) {
         StackRoom.require(); // Once for the whole wait, so that a waiter can always leave the queue again.
-        PoolListener.Wait wait = pool.events.listeners().waitBegins();
+        PoolListener.Wait wait = engine.events.listeners().waitBegins();
         try {
-            pool.lock.changeWithRoom(() -> pool.queue().join(waiter));
+            engine.lock.changeWithStackChecked(() -> engine.queue().join(waiter));
             while (!waiter.isSettled()) {
                 if (waiter.isWokenToCompete()) {
                     // The reconciling lends it the connection that came back, if that is still idle.
-                    pool.lock.changeWithRoom(() -> waiter.setWokenToCompete(false));
+                    engine.lock.changeWithStackChecked(() -> waiter.setWokenToCompete(false));
                 } else if (waiter.thread().isInterrupted()) {
-                    pool.lock.changeWithRoom(() -> pool.queue().leave(waiter, false));
+                    engine.lock.changeWithStackChecked(() -> engine.queue().leave(waiter, false));
                 } else if (clock.now() < waiter.deadline()) {
                     clock.parkUntil(waiter.deadline());
                 } else {
-                    pool.lock.changeWithRoom(() -> pool.queue().timeOut(waiter));
+                    engine.lock.changeWithStackChecked(() -> engine.queue().timeOut(waiter));
                 }
             }
             return outcomeOf(waiter, newWatch(), wait);
-        } catch (Error e) { // Out of memory, say.
-            pool.lock.changeWithRoom(() -> pool.queue().leave(waiter, false));
-            Borrow<T> served = waiter.borrow();
-            if (served != null) {
-                returning.release(served.slot, served.ticket);
-            }
+        } catch (Error e) {
+            walkAway(waiter);
             throw e;
         }
+    }
+
+    /** For a thread that is out of memory, say. It allocates nothing, and leaves the rest to the next reconciling. */
+    private void walkAway(Waiter<T> waiter) {
+        waiter.markGone();
+        Borrow<T> served = waiter.borrow(); // Race: either we see its borrow, or the dispatcher sees the mark.
+        if (served != null) {
+            returning.lose(served.slot, served.ticket);
+        }
+        returning.anyLost = true;
     }
 
     /** Returns a settled waiter's borrow, or throws its refusal. */
     Borrow<T> outcomeOf(Waiter<T> waiter, @Nullable LeakWatch watch, PoolListener.@Nullable Wait wait) {
         long waited = clock.now() - waiter.since();
         Refusal refusal = waiter.refusal();
-        pool.events.waited(waited, refusal == null ? null : refusal.reason(), waiter.hasTimedOut());
+        engine.events.waited(waited, refusal == null ? null : refusal.reason(), waiter.hasTimedOut());
         PoolException failure = refusal == null ? null : refusal.toException(waited);
         if (wait != null) {
             wait.end(failure);
@@ -142,7 +148,12 @@ public final class Borrowing<T> {
             return borrow;
         }
         Waiter<T> waiter = new Waiter<>(clock, Waiter.Mode.TRYING, now, now);
-        pool.lock.change(() -> pool.queue().joinAndLeave(waiter));
+        try {
+            engine.lock.changeAndReconcile(() -> engine.queue().joinAndLeave(waiter));
+        } catch (Error e) {
+            walkAway(waiter);
+            throw e;
+        }
         Refusal refusal = waiter.refusal();
         if (refusal != null) {
             throw refusal.toException(0);
@@ -173,7 +184,7 @@ public final class Borrowing<T> {
         Slot<T> slot = borrow.slot;
         try {
             if (callsBeforeBorrow) {
-                pool.adapter.beforeBorrow(slot.resource());
+                engine.adapter.beforeBorrow(slot.resource());
             }
             return true;
         } catch (Throwable e) {
@@ -184,13 +195,13 @@ public final class Borrowing<T> {
                 returning.anyLost = true;
                 throw overflow;
             }
-            pool.events.adapterThrewOnCaller("beforeBorrow", slot.id(), e);
+            engine.events.adapterThrewOnCaller("beforeBorrow", slot.id(), e);
             if (slot.times().createdAt() < since) {
                 return false;
             }
-            CreateFailure failure = CreateFailure.of(e, pool.adapter);
+            CreateFailure failure = CreateFailure.of(e, engine.adapter);
             String text = "the adapter could not ready a new connection: " + failure.text();
-            throw new Refusal(PoolException.Reason.UNAVAILABLE, pool.events.poolName(), text, failure.cause(), false)
+            throw new Refusal(PoolException.Reason.UNAVAILABLE, engine.events.poolName(), text, failure.cause(), false)
                     .toException(clock.now() - since);
         }
     }
@@ -198,7 +209,7 @@ public final class Borrowing<T> {
     /** Captures the calling thread and its stack, if leaks are watched for. */
     @Nullable
     LeakWatch newWatch() {
-        return pool.limits().leakTimeout == Clock.NEVER ? null : new LeakWatch(pool.events);
+        return engine.limits().leakTimeout == Clock.NEVER ? null : new LeakWatch(engine.events);
     }
 
     /** Tells the listeners and the leak watch that a borrow has begun. */
@@ -207,7 +218,7 @@ public final class Borrowing<T> {
             if (watch != null) {
                 watchForLeak(watch, slot, ticket);
             }
-            pool.events.listeners().borrowed(waited);
+            engine.events.listeners().borrowed(waited);
         } catch (Error e) {
             slot.lostTicket = ticket;
             returning.anyLost = true;
@@ -223,11 +234,12 @@ public final class Borrowing<T> {
                 watch.report(slot.id(), held);
             }
         };
-        Duration limit = Duration.ofNanos(pool.limits().leakTimeout);
-        watch.start(
-                pool.foundation.timer().schedule(() -> pool.foundation.workers().execute(report), limit));
+        Duration limit = Duration.ofNanos(engine.limits().leakTimeout);
+        watch.start(engine.foundation
+                .timer()
+                .schedule(() -> engine.foundation.workers().execute(report), limit));
         slot.watchWith(watch);
-        if (slot.isAbandoned() || pool.isClosed()) { // Race: they may have looked before the watch was there.
+        if (slot.isAbandoned() || engine.isClosed()) { // Race: they may have looked before the watch was there.
             watch.cancel();
         }
     }

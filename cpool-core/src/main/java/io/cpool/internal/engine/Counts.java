@@ -2,9 +2,8 @@ package io.cpool.internal.engine;
 
 import io.cpool.LimitReason;
 import io.cpool.PoolStats;
-import org.jspecify.annotations.Nullable;
 
-/** The figures of {@link PoolStats}. It is a record so that JSON libraries can write it. */
+/** The figures of {@link PoolStats}, as the engine gathers and adds them. */
 public record Counts(
         int total,
         int idle,
@@ -22,8 +21,7 @@ public record Counts(
         long leaks,
         long writeOffs,
         int limit,
-        LimitReason limitReason)
-        implements PoolStats {
+        LimitReason limitReason) {
 
     /** For a pool with no connection, and with these calls to {@code forKey} behind it. */
     public static Counts empty(int maximum, int stuck, long failures, long writeOffs) {
@@ -52,26 +50,5 @@ public record Counts(
                 writeOffs + key.writeOffs,
                 limit,
                 limitReason);
-    }
-
-    // A record's own three methods would leave one of our classes in a cache of the JDK, and so keep its loader alive.
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof Counts && toString().equals(other.toString());
-    }
-
-    @Override
-    public int hashCode() {
-        return toString().hashCode();
-    }
-
-    @Override
-    public String toString() {
-        return "PoolStats[total=" + total + ", idle=" + idle + ", active=" + active + ", maximum=" + maximum
-                + ", waiting=" + waiting + ", opening=" + opening + ", closing=" + closing + ", stuck=" + stuck
-                + ", borrowed=" + borrowed + ", timeouts=" + timeouts + ", created=" + created + ", createFailures="
-                + createFailures + ", retired=" + retired + ", leaks=" + leaks + ", writeOffs=" + writeOffs + ", limit="
-                + limit + ", limitReason=" + limitReason.name() + "]";
     }
 }

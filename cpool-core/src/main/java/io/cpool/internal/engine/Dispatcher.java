@@ -26,7 +26,7 @@ final class Dispatcher<T> {
     /** How long a probe counts for a borrower who cannot wait for one, where the bypass window is shorter. */
     private static final long JUST_ANSWERED = 500 * Clock.MILLISECOND;
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // The gate, which is written under the pool's lock.
     private volatile long mustQueueFrom = Clock.NEVER;
@@ -39,8 +39,8 @@ final class Dispatcher<T> {
     /** Above 0 if most of the latest borrows were short. */
     private int shortness;
 
-    Dispatcher(Engine<T> pool) {
-        this.pool = pool;
+    Dispatcher(Engine<T> engine) {
+        this.engine = engine;
     }
 
     /** From this time on, newcomers must queue. */
@@ -54,9 +54,9 @@ final class Dispatcher<T> {
 
     /** Brings the gate in line with the queue, and with the others who want to hear of a return. */
     void updateGate() {
-        WaitQueue<T> queue = pool.queue();
-        Ceiling ceiling = pool.ceiling();
-        boolean allUnderTheLock = pool.isClosed() || ceiling.isOverLimit() || pool.sharing.isContended();
+        WaitQueue<T> queue = engine.queue();
+        Ceiling ceiling = engine.ceiling();
+        boolean allUnderTheLock = engine.isClosed() || ceiling.isOverLimit() || engine.sharing.isContended();
         long inOrderFrom = queue.isEmpty() ? Clock.NEVER : queue.oldestArrival() + overtakingTime(queue);
         long time = allUnderTheLock ? Long.MIN_VALUE : inOrderFrom;
         if (mustQueueFrom != time) {
@@ -68,9 +68,9 @@ final class Dispatcher<T> {
                 || full
                 || !queue.isEmpty()
                 || queue.isStarved()
-                || pool.isSuspended()
-                || pool.health().wantsAnswer()
-                || pool.sharing.wantsReturns());
+                || engine.isSuspended()
+                || engine.health().wantsAnswer()
+                || engine.sharing.wantsReturns());
     }
 
     private long overtakingTime(WaitQueue<T> queue) {
@@ -95,16 +95,16 @@ final class Dispatcher<T> {
 
     /** Gives a slot that its holder has just made idle to the first waiter, or wakes that waiter to compete for it. */
     void returned(Slot<T> slot, long lentAt) {
-        long now = pool.clock.now();
-        pool.queue().noteReturn(now);
+        long now = engine.clock.now();
+        engine.queue().noteReturn(now);
         int vote = now - lentAt < SHORT_BORROW ? 1 : -1;
         shortness = Math.max(-BORROWS_REMEMBERED, Math.min(BORROWS_REMEMBERED, shortness + vote));
-        Waiter<T> first = pool.queue().first();
-        if (first != null && first.mode() == Waiter.Mode.BLOCKING && now < mustQueueFrom) {
+        Waiter<T> first = engine.queue().first();
+        if (first != null && first.mode() == Waiter.Mode.BLOCKING && !first.isGone() && now < mustQueueFrom) {
             reportReturns(false); // Until the next update, which a waiter that is woken or must queue will bring.
             if (!first.isWokenToCompete()) {
                 first.setWokenToCompete(true);
-                pool.lock.afterUnlock(first);
+                engine.lock.afterUnlock(first);
             }
             return;
         }
@@ -112,7 +112,7 @@ final class Dispatcher<T> {
         if (slot.isInPool() && dispatch(slot, now)) {
             somethingMayBeIdle();
         }
-        pool.lock.reconcile();
+        engine.lock.reconcile();
     }
 
     /** Retires a returning slot, for this reason or the one that it was marked with. With neither, it is rechecked. */
@@ -120,23 +120,23 @@ final class Dispatcher<T> {
         if (!slot.isInPool()) {
             return; // Race: a drain may have aborted it, or abandon() forgotten it.
         }
-        long now = pool.clock.now();
-        pool.queue().noteReturn(now);
+        long now = engine.clock.now();
+        engine.queue().noteReturn(now);
         RetireReason why = reason != null ? reason : slot.retireReason();
         if (why != null) {
-            pool.connections().retire(slot, why);
+            engine.tasks().retire(slot, why);
         } else {
             slot.claimByForce();
-            pool.rechecks().recheck(slot, now);
+            engine.rechecks().recheck(slot, now);
         }
     }
 
     /** Lends or retires what idle connections it can, unless nobody cares or none can be idle. Says if any are left. */
     boolean dispatchIdle(long now) {
         boolean anyIdle = false;
-        if (!nothingIdle && (mustReportReturns || pool.planner().isOneRequested())) {
-            for (Slot<T> slot = pool.table().firstIdle(), next; slot != null; slot = next) {
-                next = pool.table().nextIdle(slot);
+        if (!nothingIdle && (mustReportReturns || engine.planner().isOneRequested())) {
+            for (Slot<T> slot = engine.table().firstIdle(), next; slot != null; slot = next) {
+                next = engine.table().nextIdle(slot);
                 anyIdle |= dispatch(slot, now);
             }
         }
@@ -146,28 +146,28 @@ final class Dispatcher<T> {
 
     /** Like {@link #dispatchIdle}, but always searches, and only until the queue is empty. */
     void dispatchToWaiters(long now) {
-        for (Slot<T> slot = pool.table().firstIdle(), next;
-                slot != null && !pool.queue().isEmpty();
+        for (Slot<T> slot = engine.table().firstIdle(), next;
+                slot != null && !engine.queue().isEmpty();
                 slot = next) {
-            next = pool.table().nextIdle(slot);
+            next = engine.table().nextIdle(slot);
             dispatch(slot, now);
         }
     }
 
     /** Takes a claimed slot. If it has just answered, a waiter gets it unasked, or a window of 0 would never end. */
     void dispatchClaimed(Slot<T> slot, long now, boolean answered) {
-        Waiter<T> first = pool.queue().first();
-        RetireReason reason = pool.housekeeping().reasonToRetire(slot, now, first != null);
+        Waiter<T> first = engine.queue().first();
+        RetireReason reason = engine.housekeeping().reasonToRetire(slot, now, first != null);
         if (reason != null) {
-            pool.connections().retire(slot, reason);
-        } else if (Slot.isReserved(slot.word()) || pool.ceiling().isOverLimit()) {
-            pool.table().setAside(slot, slot.word());
+            engine.tasks().retire(slot, reason);
+        } else if (Slot.isReserved(slot.word()) || engine.ceiling().isOverLimit()) {
+            engine.table().setAside(slot, slot.word());
             slot.unclaim();
         } else if (first != null && answered) {
             lend(slot, slot.word(), first, now);
         } else {
             slot.unclaim();
-            pool.table().becameIdle(slot);
+            engine.table().becameIdle(slot);
             somethingMayBeIdle();
         }
     }
@@ -179,19 +179,20 @@ final class Dispatcher<T> {
         if (!Slot.isIdle(word) || Slot.isReserved(word)) {
             return false;
         }
-        Waiter<T> first = pool.queue().first();
-        RetireReason reason = pool.housekeeping().reasonToRetireIdle(slot, now, first != null);
+        Waiter<T> first = engine.queue().first();
+        RetireReason reason = engine.housekeeping().reasonToRetireIdle(slot, now, first != null);
         if (reason == null
                 && first != null
-                && pool.sharing.mustYield(slot.times().createdAt(), pool.queue().oldestArrival(), now)) {
+                && engine.sharing.mustYield(
+                        slot.times().createdAt(), engine.queue().oldestArrival(), now)) {
             reason = RetireReason.EVICTED;
         }
         if (reason != null) {
             if (slot.claim(word)) {
-                pool.connections().retire(slot, reason);
+                engine.tasks().retire(slot, reason);
             }
-        } else if (pool.ceiling().isOverLimit()) {
-            pool.table().setAside(slot, word);
+        } else if (engine.ceiling().isOverLimit()) {
+            engine.table().setAside(slot, word);
         } else if (first != null && isReadyFor(first, slot, word, now)) {
             lend(slot, word, first, now);
         } else {
@@ -202,8 +203,8 @@ final class Dispatcher<T> {
 
     /** Whether the slot must answer a probe before it is lent. */
     boolean needsProbe(Slot<T> slot, long now) {
-        Limits limits = pool.limits();
-        return limits.probes && (pool.table().isSuspect(slot) || now - slot.touchedAt() >= limits.probeAfter);
+        Limits limits = engine.limits();
+        return limits.probes && (engine.table().isSuspect(slot) || now - slot.touchedAt() >= limits.probeAfter);
     }
 
     private boolean isReadyFor(Waiter<T> waiter, Slot<T> slot, long word, long now) {
@@ -211,16 +212,19 @@ final class Dispatcher<T> {
                 || (waiter.mode() == Waiter.Mode.TRYING
                         && slot.times().hasAnsweredSince(Slot.borrows(word))
                         && now - slot.touchedAt() < JUST_ANSWERED
-                        && !pool.table().isSuspect(slot));
+                        && !engine.table().isSuspect(slot));
     }
 
     private void lend(Slot<T> slot, long word, Waiter<T> waiter, long now) {
         long ticket = slot.lend(word, waiter.thread(), now);
         if (ticket != Slot.NO_TICKET) {
-            if (!pool.limits().probes) { // No probe would ever lift a suspicion, which keeps it off the fast path.
-                slot.trustIn(pool.table().generation());
+            if (!engine.limits().probes) { // No probe would ever lift a suspicion, which keeps it off the fast path.
+                slot.trustIn(engine.table().generation());
             }
-            pool.queue().serve(waiter, new Borrow<>(slot, ticket));
+            engine.queue().serve(waiter, new Borrow<>(slot, ticket));
+            if (waiter.isGone()) {
+                engine.returning.lose(slot, ticket);
+            }
         }
     }
 }

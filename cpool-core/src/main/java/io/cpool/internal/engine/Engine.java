@@ -56,7 +56,7 @@ public final class Engine<T> {
     private final Dispatcher<T> dispatcher = new Dispatcher<>(this);
     private final Planner<T> planner = new Planner<>(this);
     private final AdapterCalls calls = new AdapterCalls(this);
-    private final Connections<T> connections = new Connections<>(this);
+    private final ConnectionTasks<T> tasks = new ConnectionTasks<>(this);
     private final Server server = new Server(this);
     private final Housekeeping<T> housekeeping = new Housekeeping<>(this);
     private final Rechecks<T> rechecks = new Rechecks<>(this);
@@ -87,12 +87,12 @@ public final class Engine<T> {
         table = new SlotTable<>(ceiling);
         returning = new Returning<>(this, table, dispatcher);
         borrowing = new Borrowing<>(this, table, dispatcher, returning);
-        adapt(adapter, adapter.reportsBreakage());
+        detectHooks(adapter, adapter.reportsBreakage());
         sizer.follow(limits, ceiling);
     }
 
     /** Finds out which optional methods need calling. A key's real adapter arrives late, but before its first connection. */
-    public void adapt(ConnectionFactory<?> real, boolean reportsBreakage) {
+    public void detectHooks(ConnectionFactory<?> real, boolean reportsBreakage) {
         borrowing.callBeforeBorrow(overrides(real, "beforeBorrow"));
         returning.callOnReturn(overrides(real, "isBroken"), foundation.resets() && overrides(real, "reset"));
         rechecks.setNeeded(!reportsBreakage);
@@ -127,7 +127,7 @@ public final class Engine<T> {
     // What an operator does. Each of these takes the lock.
 
     public void start() {
-        lock.change(() -> {
+        lock.changeAndReconcile(() -> {
             used = true;
             if (suspended) {
                 suspended = false;
@@ -140,7 +140,7 @@ public final class Engine<T> {
         long since = clock.now();
         start();
         var warm = new CompletableFuture<@Nullable Void>();
-        lock.change(() -> health.tellWhenWarm(warm, limits.connectionTimeout));
+        lock.changeAndReconcile(() -> health.tellWhenWarm(warm, limits.connectionTimeout));
         try {
             warm.get();
         } catch (InterruptedException e) {
@@ -154,7 +154,7 @@ public final class Engine<T> {
 
     /** It does not wait for the closes. {@link Shutdown#awaitCalls} does. */
     public void suspend() {
-        lock.change(() -> {
+        lock.changeAndReconcile(() -> {
             suspended = true;
             housekeeping.suspended();
         });
@@ -164,7 +164,7 @@ public final class Engine<T> {
         reconfiguring.lock();
         try {
             adapter.configure(policy);
-            lock.change(() -> {
+            lock.changeAndReconcile(() -> {
                 limits = new Limits(policy);
                 ceiling.moveTo(policy.maximumPoolSize());
                 sizer.follow(limits, ceiling);
@@ -178,14 +178,14 @@ public final class Engine<T> {
     }
 
     public void rotate() {
-        lock.change(() -> {
-            connections.startAfresh();
-            connections.retireAllWhenFree(RetireReason.ROTATED);
+        lock.changeAndReconcile(() -> {
+            tasks.startAfresh();
+            tasks.retireAllWhenFree(RetireReason.ROTATED);
         });
     }
 
     public void abandon() {
-        lock.change(() -> {
+        lock.changeAndReconcile(() -> {
             for (Slot<T> slot : table.list()) {
                 slot.abandon();
                 table.remove(slot);
@@ -193,7 +193,7 @@ public final class Engine<T> {
             }
             calls.abandon();
             queue.endStarvation();
-            connections.startAfresh();
+            tasks.startAfresh();
             used &= !queue.isEmpty() || health.wantsWarmth() || health.wantsAnswer();
             housekeeping.reschedule();
         });
@@ -201,12 +201,12 @@ public final class Engine<T> {
 
     /** Refuses borrowers, and begins to close the connections. It does not wait. {@link Shutdown} does. */
     public void stopLending() {
-        lock.change(() -> {
+        lock.changeAndReconcile(() -> {
             closed = true;
             Refusal refusal = refusals.closed();
             queue.refuseAll(refusal);
             health.refuseAllChecks(refusal);
-            connections.retireAllWhenFree(RetireReason.CLOSED);
+            tasks.retireAllWhenFree(RetireReason.CLOSED);
             table.list().forEach(slot -> lock.afterUnlock(slot::cancelWatch));
             housekeeping.reschedule();
         });
@@ -215,7 +215,7 @@ public final class Engine<T> {
     /** Completes when a probe or a create succeeds, or the pool proves merely busy. */
     public CompletableFuture<@Nullable Void> check(long timeout) {
         var answered = new CompletableFuture<@Nullable Void>();
-        lock.change(() -> health.tellWhenAnswered(answered, timeout));
+        lock.changeAndReconcile(() -> health.tellWhenAnswered(answered, timeout));
         return answered;
     }
 
@@ -248,7 +248,7 @@ public final class Engine<T> {
                     events.timeouts(),
                     table.addedSoFar(),
                     server.failuresSoFar(),
-                    connections.retiredSoFar(),
+                    tasks.retiredSoFar(),
                     events.leaks(),
                     calls.writeOffs(),
                     sizer.limit(),
@@ -320,8 +320,8 @@ public final class Engine<T> {
         return guarded(calls);
     }
 
-    Connections<T> connections() {
-        return guarded(connections);
+    ConnectionTasks<T> tasks() {
+        return guarded(tasks);
     }
 
     Server server() {

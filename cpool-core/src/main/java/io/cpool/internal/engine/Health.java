@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges whether the pool serves, and answers the checks that wait for its server or for it to be warm. */
 final class Health {
-    private final Engine<?> pool;
+    private final Engine<?> engine;
 
     // Guarded by the pool's lock.
     private final List<Check> forAnswer = new ArrayList<>(0);
@@ -30,45 +30,46 @@ final class Health {
         }
     }
 
-    Health(Engine<?> pool) {
-        this.pool = pool;
+    Health(Engine<?> engine) {
+        this.engine = engine;
     }
 
     /** Whether connects fail or hang, and the pool has no connection that it has reason to trust. */
     boolean isKnownDown(long now) {
-        Server server = pool.server();
+        Server server = engine.server();
         long longAgo = now - server.slowCreateAfter();
         // The very first connect may simply be slow: there is nothing to compare it with.
-        boolean hangs = server.hasEverConnected() && pool.calls().anyStartedBy(Kind.CREATE, longAgo);
+        boolean hangs = server.hasEverConnected() && engine.calls().anyStartedBy(Kind.CREATE, longAgo);
         if (!hangs && server.failure() == null) {
             return false;
         }
-        int size = pool.table().size();
-        boolean probeMayAnswer = isProbing() && !pool.calls().anyStartedBy(Kind.PROBE, now - server.silentProbeAfter());
+        int size = engine.table().size();
+        boolean probeMayAnswer =
+                isProbing() && !engine.calls().anyStartedBy(Kind.PROBE, now - server.silentProbeAfter());
         // Queries that hang alone may be long ones. Beside a connect that hangs, they show a frozen server.
-        boolean frozen = (hangs || server.lastCreateHung()) && pool.table().countLentBefore(longAgo + 1) == size;
+        boolean frozen = (hangs || server.lastCreateHung()) && engine.table().countLentBefore(longAgo + 1) == size;
         return size == 0 || frozen || (server.isInDoubt() && !probeMayAnswer);
     }
 
     /** A server that allows the pool fewer connections than its ceiling refuses connects while all is well. */
     private boolean lendsDespiteFailures(long now) {
-        if (pool.server().failure() == null || pool.queue().isStarved() || isProbing()) {
+        if (engine.server().failure() == null || engine.queue().isStarved() || isProbing()) {
             return false;
         }
-        long since = Math.max(pool.server().failingSince(), now - pool.limits().connectionTimeout);
-        return pool.table().list().stream()
+        long since = Math.max(engine.server().failingSince(), now - engine.limits().connectionTimeout);
+        return engine.table().list().stream()
                 .anyMatch(slot -> Slot.isBorrowed(slot.word())
                         && slot.touchedAt() > since
-                        && !pool.table().isSuspect(slot));
+                        && !engine.table().isSuspect(slot));
     }
 
     /** Whether no connection is likely to answer, so that all depends on a create. */
     private boolean hasNoProspect() {
-        return !isProbing() && (pool.table().size() == 0 || pool.queue().isStarved());
+        return !isProbing() && (engine.table().size() == 0 || engine.queue().isStarved());
     }
 
     private boolean isProbing() {
-        return pool.calls().count(Kind.PROBE) > 0;
+        return engine.calls().count(Kind.PROBE) > 0;
     }
 
     void tellWhenAnswered(CompletableFuture<@Nullable Void> result, long timeout) {
@@ -81,18 +82,18 @@ final class Health {
     }
 
     private void add(List<Check> kind, CompletableFuture<@Nullable Void> result, long timeout) {
-        Check check = new Check(result, pool.clock.now());
-        pool.markUsed();
-        if (pool.isClosed()) {
-            end(check, pool.refusals().closed());
+        Check check = new Check(result, engine.clock.now());
+        engine.markUsed();
+        if (engine.isClosed()) {
+            end(check, engine.refusals().closed());
             return;
         }
         kind.add(check);
-        check.timer = pool.lock.changeAfter(timeout, () -> {
-            long now = pool.clock.now();
-            Refusal refusal = pool.refusals().timedOut(check.since, now, null);
+        check.timer = engine.lock.changeAfter(timeout, () -> {
+            long now = engine.clock.now();
+            Refusal refusal = engine.refusals().timedOut(check.since, now, null);
             boolean merelyBusy = forAnswer.contains(check)
-                    && !pool.queue().isStarved()
+                    && !engine.queue().isStarved()
                     && (refusal.reason() == PoolException.Reason.EXHAUSTED || lendsDespiteFailures(now));
             if (kind.remove(check)) { // Race: it may have ended while the timer waited for the lock.
                 end(check, merelyBusy ? null : refusal);
@@ -111,14 +112,14 @@ final class Health {
     /** A step of reconciling: ends the checks that the pool's state answers without a call to the server. */
     void settleChecks(long now, boolean anyIdle) {
         if (wantsAnswer()) {
-            boolean busy = pool.ceiling().isReached() && !isProbing();
-            if (busy && pool.queue().isStarved()) {
-                endAll(forAnswer, pool.refusals().starved());
-            } else if (busy || (anyIdle ? !pool.limits().probes : lendsDespiteFailures(now))) {
+            boolean busy = engine.ceiling().isReached() && !isProbing();
+            if (busy && engine.queue().isStarved()) {
+                endAll(forAnswer, engine.refusals().starved());
+            } else if (busy || (anyIdle ? !engine.limits().probes : lendsDespiteFailures(now))) {
                 serverAnswered();
             }
         }
-        if (wantsWarmth() && pool.table().size() >= pool.limits().minimumIdle) {
+        if (wantsWarmth() && engine.table().size() >= engine.limits().minimumIdle) {
             endAll(forWarmth, null);
         }
     }
@@ -129,8 +130,8 @@ final class Health {
 
     /** A check outlasts it if a connection may yet come back and answer, or an older connect may. */
     void createFailed(long startedAt) {
-        if (wantsAnswer() && hasNoProspect() && !pool.calls().anyStartedBy(Kind.CREATE, startedAt - 1)) {
-            endAll(forAnswer, pool.refusals().cannotConnect());
+        if (wantsAnswer() && hasNoProspect() && !engine.calls().anyStartedBy(Kind.CREATE, startedAt - 1)) {
+            endAll(forAnswer, engine.refusals().cannotConnect());
         }
     }
 
@@ -154,8 +155,8 @@ final class Health {
 
     private void end(Check check, @Nullable Refusal refusal) {
         Timers.cancel(check.timer);
-        long waited = pool.clock.now() - check.since;
-        pool.lock.onWorker(
+        long waited = engine.clock.now() - check.since;
+        engine.lock.onWorker(
                 refusal == null
                         ? () -> check.result.complete(null)
                         : () -> check.result.completeExceptionally(refusal.toException(waited)));

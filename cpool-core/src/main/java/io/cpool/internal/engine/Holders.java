@@ -49,32 +49,32 @@ final class Holders {
         }
     }
 
-    private final Engine<?> pool;
+    private final Engine<?> engine;
 
     // Guarded by the pool's lock.
     private @Nullable Summary lastSummary;
 
-    Holders(Engine<?> pool) {
-        this.pool = pool;
+    Holders(Engine<?> engine) {
+        this.engine = engine;
     }
 
     /** Every holder, for a log line. */
     String describeAll() {
-        return longestFirst(pool.clock.now()).toString();
+        return longestFirst(engine.clock.now()).toString();
     }
 
     /** Exact in a small pool, and up to a moment old in a large one. */
     int count() {
-        int size = pool.table().size();
+        int size = engine.table().size();
         return size > SMALL_POOL
                 ? Math.min(size, summary().count())
-                : pool.table().countBorrowed();
+                : engine.table().countBorrowed();
     }
 
     /** A large pool's is reused for a moment, so that a flood of timeouts does not look at every borrow for each. */
     Summary summary() {
-        long now = pool.clock.now();
-        boolean large = pool.table().size() > SMALL_POOL;
+        long now = engine.clock.now();
+        boolean large = engine.table().size() > SMALL_POOL;
         if (lastSummary != null && now - lastSummary.takenAt() < SUMMARY_LIFE && large) {
             return lastSummary;
         }
@@ -91,7 +91,7 @@ final class Holders {
     }
 
     private List<Held> longestFirst(long now) {
-        return pool.table().list().stream()
+        return engine.table().list().stream()
                 .flatMap(slot -> Stream.ofNullable(Held.of(slot, slot.word(), now)))
                 .sorted(Comparator.comparingLong(held -> -held.nanos()))
                 .toList();
@@ -99,9 +99,9 @@ final class Holders {
 
     /** Lists every connection. Each is finished after the lock is released, because reading a stack is slow. */
     List<Supplier<ConnectionInfo>> snapshot() {
-        long now = pool.clock.now();
+        long now = engine.clock.now();
         List<Supplier<ConnectionInfo>> connections = new ArrayList<>();
-        for (Slot<?> slot : pool.table().list()) {
+        for (Slot<?> slot : engine.table().list()) {
             long word = slot.word();
             Held held = Held.of(slot, word, now);
             LeakWatch watch = slot.watch();
@@ -112,7 +112,7 @@ final class Holders {
                         slot.describe(ConnectionInfo.State.BORROWED, now, held == null ? null : held.withStack(watch)));
             }
         }
-        pool.calls().describe(now).forEach(connection -> connections.add(() -> connection));
+        engine.calls().describe(now).forEach(connection -> connections.add(() -> connection));
         return connections;
     }
 }

@@ -11,41 +11,41 @@ public final class Occupancy<T> {
     /** A key whose borrower has waited this long, with nothing coming back, has a connection that is of no use to it. */
     private static final long STALL = Clock.SECOND;
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
-    public Occupancy(Engine<T> pool) {
-        this.pool = pool;
+    public Occupancy(Engine<T> engine) {
+        this.engine = engine;
     }
 
     /** For a keyed pool that has changed something for this key. */
     public void reconcile() {
-        pool.lock.reconcile();
+        engine.lock.reconcile();
     }
 
     public void updateGate() {
-        pool.dispatcher().updateGate();
+        engine.dispatcher().updateGate();
     }
 
     public Alarm alarm() {
-        return pool.alarm();
+        return engine.alarm();
     }
 
     public boolean hasWaiters() {
-        return !pool.queue().isEmpty();
+        return !engine.queue().isEmpty();
     }
 
     /** When the waiter at this position came, or never if there is none. */
     public long arrivalOf(int position) {
-        return pool.queue().arrivalOf(position);
+        return engine.queue().arrivalOf(position);
     }
 
     /** For a key whose adapter could not be made. */
     public void refuseWaiters(CreateFailure failure) {
-        pool.queue().refuseAll(pool.refusals().noAdapter(failure));
+        engine.queue().refuseAll(engine.refusals().noAdapter(failure));
     }
 
     public int connections() {
-        return pool.table().size();
+        return engine.table().size();
     }
 
     /** Counts one fewer for each second in which none comes back or is added. The key reconciles after the next. */
@@ -54,58 +54,58 @@ public final class Occupancy<T> {
         if (all == 0) {
             return 0;
         }
-        long patience = Math.max(1, Math.min(STALL, pool.limits().connectionTimeout / 8));
+        long patience = Math.max(1, Math.min(STALL, engine.limits().connectionTimeout / 8));
         long since = Math.max(
-                Math.max(pool.queue().returnedAt(), pool.table().addedAt()),
-                pool.queue().oldestArrival());
+                Math.max(engine.queue().returnedAt(), engine.table().addedAt()),
+                engine.queue().oldestArrival());
         long stalls = Math.max(0, now - since) / patience;
-        pool.alarm().setFor(stalls < all ? since + (stalls + 1) * patience : Clock.NEVER, now);
+        engine.alarm().setFor(stalls < all ? since + (stalls + 1) * patience : Clock.NEVER, now);
         return (int) Math.max(0, all - stalls);
     }
 
     public int connects() {
-        return pool.calls().count(Kind.CREATE);
+        return engine.calls().count(Kind.CREATE);
     }
 
     public int places() {
-        return connections() + connects() + pool.calls().closes();
+        return connections() + connects() + engine.calls().closes();
     }
 
     public String describePlaces() {
-        int closes = pool.calls().closes();
+        int closes = engine.calls().closes();
         return connections() + " open" + (connects() > 0 ? ", " + connects() + " opening" : "")
                 + (closes > 0 ? ", " + closes + " closing" : "");
     }
 
     /** What it takes this key to get a connection back, but never much of a borrower's time. */
     public long costOfAMove() {
-        return Math.min(pool.server().createTime(), pool.limits().connectionTimeout / 16);
+        return Math.min(engine.server().createTime(), engine.limits().connectionTimeout / 16);
     }
 
     public boolean hasFailedToConnect() {
-        return pool.server().failure() != null;
+        return engine.server().failure() != null;
     }
 
     public boolean lastConnectHung() {
-        return pool.server().lastCreateHung();
+        return engine.server().lastCreateHung();
     }
 
     /** Whether the server has answered the last connect, if only with a refusal. */
     public boolean lastConnectWasAnswered() {
-        return !lastConnectHung() && (pool.server().hasEverConnected() || hasFailedToConnect());
+        return !lastConnectHung() && (engine.server().hasEverConnected() || hasFailedToConnect());
     }
 
     public boolean isClosing(long startedBy) {
-        return pool.calls().isClosing(startedBy);
+        return engine.calls().isClosing(startedBy);
     }
 
     public boolean hasStuckCalls() {
-        return pool.calls().stuck() > 0;
+        return engine.calls().stuck() > 0;
     }
 
     /** Counts the closes that have not reached this age. The key reconciles when the next one does. */
     public int closesYoungerThan(long age, long now) {
-        return pool.calls().closes() - pool.calls().countOlder(Kind.CLOSE, age, now);
+        return engine.calls().closes() - engine.calls().countOlder(Kind.CLOSE, age, now);
     }
 
     /** When the idle connection was last used that has lain longest, or never if the key can spare none. */
@@ -118,16 +118,16 @@ public final class Occupancy<T> {
     public void evictLeastRecentlyUsed() {
         Slot<T> slot = leastRecentlyUsed();
         if (slot != null && slot.claim(slot.word())) {
-            pool.connections().retire(slot, RetireReason.EVICTED);
+            engine.tasks().retire(slot, RetireReason.EVICTED);
         }
     }
 
     /** A key with waiters can spare only what it has set aside. */
     private @Nullable Slot<T> leastRecentlyUsed() {
         Slot<T> oldest = null;
-        for (Slot<T> slot = pool.table().firstIdle();
+        for (Slot<T> slot = engine.table().firstIdle();
                 slot != null;
-                slot = pool.table().nextIdle(slot)) {
+                slot = engine.table().nextIdle(slot)) {
             boolean spare = !hasWaiters() || Slot.isReserved(slot.word());
             oldest = spare && (oldest == null || slot.touchedAt() < oldest.touchedAt()) ? slot : oldest;
         }

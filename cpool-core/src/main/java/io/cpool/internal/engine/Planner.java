@@ -6,7 +6,7 @@ import io.cpool.internal.engine.AdapterCall.Kind;
 final class Planner<T> {
     private static final int MOST_EXTRA_PROBES = 32;
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // Guarded by the pool's lock.
     private boolean oneRequested;
@@ -16,8 +16,8 @@ final class Planner<T> {
 
     private boolean mayRepeatRefusedLogin;
 
-    Planner(Engine<T> pool) {
-        this.pool = pool;
+    Planner(Engine<T> engine) {
+        this.engine = engine;
     }
 
     /** Asks once for a ready connection, for a borrower who does not wait for it. */
@@ -31,18 +31,19 @@ final class Planner<T> {
 
     /** Asks for {@code minimumIdle} spare connections beside those that are borrowed now. */
     void topUp(int borrowed) {
-        int minimum = pool.limits().minimumIdle;
+        int minimum = engine.limits().minimumIdle;
         warmSize = minimum == 0 ? 0 : borrowed + minimum;
         mayRepeatRefusedLogin = true;
     }
 
     /** A step of reconciling. */
     void plan(long now, boolean anyIdle) {
-        WaitQueue<T> queue = pool.queue();
+        WaitQueue<T> queue = engine.queue();
         // A pool that fails fast has nobody waiting, so it tries by itself. Not a refused login: servers lock accounts.
-        boolean retries = failsFast(now) && pool.isRunning() && !pool.server().refusesForGood();
-        boolean waitedFor = !queue.isEmpty() || pool.health().wantsAnswer();
-        boolean wantsOne = waitedFor || oneRequested || retries || pool.sharing.isOneRequested();
+        boolean retries =
+                failsFast(now) && engine.isRunning() && !engine.server().refusesForGood();
+        boolean waitedFor = !queue.isEmpty() || engine.health().wantsAnswer();
+        boolean wantsOne = waitedFor || oneRequested || retries || engine.sharing.isOneRequested();
         oneRequested = false;
         int demand = Math.max(queue.size(), wantsOne ? 1 : 0);
         int missing = Math.max(demand == 0 ? 0 : probeFor(demand, anyIdle, now), missingToBeWarm());
@@ -50,38 +51,38 @@ final class Planner<T> {
             open(missing, waitedFor, now);
         }
         if (!queue.isEmpty() && failsFast(now)) { // Last, so that those who are refused have set an attempt going.
-            queue.refuseAll(pool.refusals().unavailable());
-            pool.sharing.requestOne(now); // Or, with the total reached, the key would never try again.
+            queue.refuseAll(engine.refusals().unavailable());
+            engine.sharing.requestOne(now); // Or, with the total reached, the key would never try again.
         }
     }
 
     private boolean failsFast(long now) {
-        return pool.limits().failsWhenUnavailable && pool.health().isKnownDown(now);
+        return engine.limits().failsWhenUnavailable && engine.health().isKnownDown(now);
     }
 
     /** Probes idle connections for the demand, and returns how much of it no probe is likely to meet. */
     private int probeFor(int demand, boolean anyIdle, long now) {
-        Server server = pool.server();
-        AdapterCalls calls = pool.calls();
-        Waiter<T> first = pool.queue().first();
+        Server server = engine.server();
+        AdapterCalls calls = engine.calls();
+        Waiter<T> first = engine.queue().first();
         long slowAfter = server.slowProbeAfter();
         int slow = calls.countOlder(Kind.PROBE, slowAfter, now);
         // Nobody is made to wait for a recheck that may take a while.
-        int notCountedOn = Math.max(
-                slow, server.probesMayBeNoticeable() ? pool.connections().rechecks() : 0);
+        int notCountedOn =
+                Math.max(slow, server.probesMayBeNoticeable() ? engine.tasks().rechecks() : 0);
         boolean hedging = server.isInDoubt() && (slow > 0 || (first != null && now - first.since() >= slowAfter));
         // Each slow probe earns another, so a pool of dead flows is searched in a few doublings.
         int wanted = demand + (hedging ? Math.min(slow, MOST_EXTRA_PROBES) : 0);
-        if (anyIdle && pool.limits().probes) {
-            for (Slot<T> slot = pool.table().firstIdle();
+        if (anyIdle && engine.limits().probes) {
+            for (Slot<T> slot = engine.table().firstIdle();
                     slot != null && calls.count(Kind.PROBE) - notCountedOn < wanted;
-                    slot = pool.table().nextIdle(slot)) {
+                    slot = engine.table().nextIdle(slot)) {
                 // Race: a slot that came back since the search needs no probe, and its releaser will dispatch it.
                 long word = slot.word();
-                boolean stale = first == null || pool.dispatcher().needsProbe(slot, now);
+                boolean stale = first == null || engine.dispatcher().needsProbe(slot, now);
                 if (!Slot.isReserved(word) && stale && slot.claim(word)) {
-                    pool.connections().probe(slot, now, Connections.Purpose.DEMAND);
-                    pool.alarm().setFor(now + slowAfter, now);
+                    engine.tasks().probe(slot, now, ConnectionTasks.Purpose.DEMAND);
+                    engine.alarm().setFor(now + slowAfter, now);
                 }
             }
         } else if (anyIdle && first == null) {
@@ -92,26 +93,27 @@ final class Planner<T> {
 
     private int missingToBeWarm() {
         int wanted = Math.min(
-                Math.max(warmSize, pool.limits().minimumIdle), pool.ceiling().limit());
-        int missing = wanted - pool.table().size();
+                Math.max(warmSize, engine.limits().minimumIdle),
+                engine.ceiling().limit());
+        int missing = wanted - engine.table().size();
         if (missing <= 0) {
             warmSize = 0;
         }
         // With nobody waiting, a refused login is repeated only once a sweep.
-        boolean refused = pool.server().refusesForGood()
+        boolean refused = engine.server().refusesForGood()
                 && !mayRepeatRefusedLogin
-                && !pool.health().wantsWarmth();
-        return pool.isRunning() && !refused ? missing : 0;
+                && !engine.health().wantsWarmth();
+        return engine.isRunning() && !refused ? missing : 0;
     }
 
     /** Opens as many of the missing connections as the room and what is known of the server allow. */
     private void open(int missing, boolean waitedFor, long now) {
-        Server server = pool.server();
-        Ceiling ceiling = pool.ceiling();
-        int slow = pool.calls().countOlder(Kind.CREATE, server.slowCreateAfter(), now);
-        int notYetSlow = pool.calls().count(Kind.CREATE) - slow;
+        Server server = engine.server();
+        Ceiling ceiling = engine.ceiling();
+        int slow = engine.calls().countOlder(Kind.CREATE, server.slowCreateAfter(), now);
+        int notYetSlow = engine.calls().count(Kind.CREATE) - slow;
         if (now < server.retryAt()) {
-            pool.alarm().setFor(server.retryAt(), now);
+            engine.alarm().setFor(server.retryAt(), now);
             if (notYetSlow == 0 && server.refusesForGood()) {
                 refuseThoseWithNoProspect();
             }
@@ -119,18 +121,18 @@ final class Planner<T> {
         }
         // While the server is in doubt, one attempt at a time: a wave could hang and fill the pool. A key doubts its
         // server from the start, and starts no attempt beside a slow one, since the places are not its alone.
-        boolean shared = pool.sharing.isShared();
+        boolean shared = engine.sharing.isShared();
         boolean oneAtATime =
                 server.isInDoubt() || server.failure() != null || slow > 0 || (shared && !server.hasEverConnected());
         int wanted = Math.min((oneAtATime ? 1 : missing) - notYetSlow - (shared ? slow : 0), ceiling.room());
         // A slow create takes no place under a working limit, or a small limit would slow the pool's recovery.
         wanted = Math.min(wanted, ceiling.limit() - ceiling.inService() - notYetSlow);
-        int count = wanted > 0 ? pool.sharing.placesFor(wanted, now) : 0;
+        int count = wanted > 0 ? engine.sharing.placesFor(wanted, now) : 0;
         if (count > 0) {
             for (int i = 0; i < count; i++) {
-                pool.connections().open(now);
+                engine.tasks().open(now);
             }
-            pool.alarm().setFor(now + server.slowCreateAfter(), now);
+            engine.alarm().setFor(now + server.slowCreateAfter(), now);
             mayRepeatRefusedLogin = false;
         } else if (waitedFor && notYetSlow == 0 && ceiling.room() == 0) {
             abortSilentProbe(now);
@@ -138,18 +140,18 @@ final class Planner<T> {
     }
 
     private void refuseThoseWithNoProspect() {
-        Refusal refusal = pool.refusals().cannotConnect();
-        pool.health().refusedForGood(refusal);
-        if (pool.table().size() == 0) {
-            pool.queue().refuseAll(refusal);
+        Refusal refusal = engine.refusals().cannotConnect();
+        engine.health().refusedForGood(refusal);
+        if (engine.table().size() == 0) {
+            engine.queue().refuseAll(refusal);
         }
     }
 
     /** Makes room for a create, one place at a time. */
     private void abortSilentProbe(long now) {
-        AdapterCalls calls = pool.calls();
+        AdapterCalls calls = engine.calls();
         if (calls.count(Kind.ABORT) == 0
-                && calls.countOlder(Kind.PROBE, pool.server().silentProbeAfter(), now) > 0) {
+                && calls.countOlder(Kind.PROBE, engine.server().silentProbeAfter(), now) > 0) {
             calls.writeOffOldest(Kind.PROBE);
         }
     }

@@ -15,14 +15,14 @@ final class Rechecks<T> {
     /** In a larger pool, some other connection is always about to come back. */
     private static final int SMALL_POOL = 64;
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // Guarded by the pool's lock.
     private final List<Slot<T>> waitingForSpare = new ArrayList<>(0);
     private boolean needed;
 
-    Rechecks(Engine<T> pool) {
-        this.pool = pool;
+    Rechecks(Engine<T> engine) {
+        this.engine = engine;
     }
 
     void setNeeded(boolean needed) {
@@ -41,25 +41,25 @@ final class Rechecks<T> {
     /** Each slot has its own interval, so that they do not all leave the pool at once. */
     void setTimer(Slot<T> slot, long now) {
         SlotTimes times = slot.times();
-        long interval = pool.limits().recheckAfter;
-        if (needed && interval < Clock.NEVER && pool.isLending()) {
+        long interval = engine.limits().recheckAfter;
+        if (needed && interval < Clock.NEVER && engine.isLending()) {
             long due = times.answeredAt() + (long) (interval * (1 - times.jitter() / 4));
-            times.setRecheckTimer(pool.lock.changeAfter(Math.max(Clock.MILLISECOND, due - now), () -> due(slot)));
+            times.setRecheckTimer(engine.lock.changeAfter(Math.max(Clock.MILLISECOND, due - now), () -> due(slot)));
         } else {
             times.setRecheckTimer(null);
         }
     }
 
     private void due(Slot<T> slot) {
-        if (!slot.isInPool() || !pool.isLending()) {
+        if (!slot.isInPool() || !engine.isLending()) {
             return; // Race: the timer was cancelled while it waited for the lock.
         }
-        long now = pool.clock.now();
-        if (!pool.dispatcher().needsProbe(slot, now) && readySpareFor(slot, now)) {
+        long now = engine.clock.now();
+        if (!engine.dispatcher().needsProbe(slot, now) && readySpareFor(slot, now)) {
             waitingForSpare.add(slot);
-            slot.times().setRecheckTimer(pool.lock.changeAfter(LONGEST_WAIT_FOR_SPARE, () -> {
+            slot.times().setRecheckTimer(engine.lock.changeAfter(LONGEST_WAIT_FOR_SPARE, () -> {
                 if (waitingForSpare.remove(slot)) {
-                    claimNowOrOnReturn(slot, pool.clock.now());
+                    claimNowOrOnReturn(slot, engine.clock.now());
                 }
             }));
         } else {
@@ -72,27 +72,27 @@ final class Rechecks<T> {
      * none is needed, there is one, or there can be none.
      */
     private boolean readySpareFor(Slot<T> busy, long now) {
-        if (!pool.server().probesAreNoticeable()
-                || pool.isSuspended()
-                || pool.table().size() > SMALL_POOL) {
+        if (!engine.server().probesAreNoticeable()
+                || engine.isSuspended()
+                || engine.table().size() > SMALL_POOL) {
             return false;
         }
-        List<Slot<T>> idle = pool.table().list().stream()
+        List<Slot<T>> idle = engine.table().list().stream()
                 .filter(slot -> slot != busy && Slot.isIdle(slot.word()) && !Slot.isReserved(slot.word()))
                 .toList();
-        if (idle.stream().anyMatch(slot -> !pool.dispatcher().needsProbe(slot, now))) {
+        if (idle.stream().anyMatch(slot -> !engine.dispatcher().needsProbe(slot, now))) {
             return false;
         } else if (!idle.isEmpty() && idle.get(0).claim(idle.get(0).word())) {
-            pool.connections().probe(idle.get(0), now, Connections.Purpose.DEMAND);
+            engine.tasks().probe(idle.get(0), now, ConnectionTasks.Purpose.DEMAND);
             return true;
         }
-        boolean quiet = !pool.sharing.isShared()
-                && pool.ceiling().room() > 0
-                && !pool.ceiling().isReached()
-                && pool.server().failure() == null
-                && pool.calls().count(Kind.CREATE) == 0;
+        boolean quiet = !engine.sharing.isShared()
+                && engine.ceiling().room() > 0
+                && !engine.ceiling().isReached()
+                && engine.server().failure() == null
+                && engine.calls().count(Kind.CREATE) == 0;
         if (quiet) {
-            pool.connections().open(now);
+            engine.tasks().open(now);
         }
         return quiet;
     }
@@ -114,12 +114,12 @@ final class Rechecks<T> {
 
     /** Takes a claimed slot. */
     void recheck(Slot<T> slot, long now) {
-        if (pool.limits().probesOnBorrow && pool.dispatcher().needsProbe(slot, now)) {
+        if (engine.limits().probesOnBorrow && engine.dispatcher().needsProbe(slot, now)) {
             // Its next borrow probes it anyway. Race: that must hold even for one who read the clock long ago.
             slot.suspect();
-            pool.dispatcher().dispatchClaimed(slot, now, false);
+            engine.dispatcher().dispatchClaimed(slot, now, false);
         } else {
-            pool.connections().probe(slot, now, Connections.Purpose.RECHECK);
+            engine.tasks().probe(slot, now, ConnectionTasks.Purpose.RECHECK);
         }
     }
 }

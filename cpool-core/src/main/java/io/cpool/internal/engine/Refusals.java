@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class Refusals {
     private static final String NO_ANSWER = "it is stuck connecting, and the server has not answered";
 
-    private final Engine<?> pool;
+    private final Engine<?> engine;
 
-    Refusals(Engine<?> pool) {
-        this.pool = pool;
+    Refusals(Engine<?> engine) {
+        this.engine = engine;
     }
 
     Refusal closed() {
@@ -26,7 +26,7 @@ final class Refusals {
 
     Refusal queueFull(int maxWaiters) {
         String text = "the queue is full (maxWaiters is " + maxWaiters + ")";
-        CreateFailure failure = pool.server().failure();
+        CreateFailure failure = engine.server().failure();
         return failure == null
                 ? refusal(Reason.QUEUE_FULL, text, null)
                 : refusal(Reason.QUEUE_FULL, text + ", and it could not connect: " + failure.text(), failure.cause());
@@ -34,34 +34,34 @@ final class Refusals {
 
     /** For a pool whose latest create has failed. */
     Refusal cannotConnect() {
-        CreateFailure failure = Objects.requireNonNull(pool.server().failure());
-        String longest = pool.queue().isStarved() ? pool.holders().summary().longest() : "";
+        CreateFailure failure = Objects.requireNonNull(engine.server().failure());
+        String longest = engine.queue().isStarved() ? engine.holders().summary().longest() : "";
         return refusal(Reason.UNAVAILABLE, "it could not connect: " + failure.text() + longest, failure.cause());
     }
 
     /** For a pool that {@linkplain Health#isKnownDown is known to be down}. */
     Refusal unavailable() {
-        return pool.server().failure() != null ? cannotConnect() : refusal(Reason.UNAVAILABLE, NO_ANSWER, null);
+        return engine.server().failure() != null ? cannotConnect() : refusal(Reason.UNAVAILABLE, NO_ANSWER, null);
     }
 
     Refusal noAdapter(CreateFailure failure) {
         String text = "forKey failed: " + failure.text();
-        return new Refusal(Reason.UNAVAILABLE, pool.events.poolName(), text, failure.cause(), true);
+        return new Refusal(Reason.UNAVAILABLE, engine.events.poolName(), text, failure.cause(), true);
     }
 
     Refusal starved() {
         String text = "a borrow has timed out, and no connection has come back since it began";
-        return refusal(Reason.EXHAUSTED, text + pool.holders().summary().longest(), null);
+        return refusal(Reason.EXHAUSTED, text + engine.holders().summary().longest(), null);
     }
 
     /** Judges a wait that began at {@code since} and has reached its deadline. */
     Refusal timedOut(long since, long now, @Nullable Thread waiting) {
-        Server server = pool.server();
-        AdapterCalls calls = pool.calls();
-        Holders.Summary held = pool.holders().summary();
+        Server server = engine.server();
+        AdapterCalls calls = engine.calls();
+        Holders.Summary held = engine.holders().summary();
         long muchOfTheWait = Math.min((now - since) / 2, server.slowCreateAfter());
         CreateFailure failure = server.failure();
-        if (failure != null && !pool.ceiling().isReached()) {
+        if (failure != null && !engine.ceiling().isReached()) {
             long age = now - server.failedAt();
             return age < server.slowCreateAfter() || !calls.anyStartedBy(Kind.CREATE, now - muchOfTheWait)
                     ? cannotConnect()
@@ -72,9 +72,9 @@ final class Refusals {
         }
         // A busy pool opens and probes in passing too. Blame a call only if it took much of the wait.
         long longAgo = held.count() == 0 ? now : now - muchOfTheWait;
-        String noAdapter = pool.sharing.whyNoAdapter();
-        String noPlace = pool.sharing.whyNoPlace(now);
-        boolean empty = pool.table().size() == 0;
+        String noAdapter = engine.sharing.whyNoAdapter();
+        String noPlace = engine.sharing.whyNoPlace(now);
+        boolean empty = engine.table().size() == 0;
         if (noAdapter != null) {
             return refusal(Reason.UNAVAILABLE, noAdapter, null);
         } else if (calls.anyStartedBy(Kind.CREATE, longAgo)) {
@@ -94,13 +94,14 @@ final class Refusals {
     }
 
     private Refusal refusal(Reason reason, String text, @Nullable Throwable cause) {
-        Ceiling ceiling = pool.ceiling();
-        int total = pool.table().size();
-        int active = pool.holders().count();
+        Ceiling ceiling = engine.ceiling();
+        int total = engine.table().size();
+        int active = engine.holders().count();
         String limit = ceiling.limit() < ceiling.maximum() ? ", limit=" + ceiling.limit() : "";
         String counts = " (total=" + total + ", active=" + active + ", idle=" + (total - active) + ", opening="
-                + pool.calls().count(Kind.CREATE) + ", waiting=" + pool.queue().size() + limit + ", maximum="
+                + engine.calls().count(Kind.CREATE) + ", waiting="
+                + engine.queue().size() + limit + ", maximum="
                 + ceiling.maximum() + ")";
-        return new Refusal(reason, pool.events.poolName(), text + counts, cause, false);
+        return new Refusal(reason, engine.events.poolName(), text + counts, cause, false);
     }
 }

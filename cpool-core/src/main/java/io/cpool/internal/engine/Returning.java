@@ -15,7 +15,7 @@ public final class Returning<T> {
      */
     volatile boolean anyLost;
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // The pool's, of which the fast path uses only what needs no lock.
     private final SlotTable<T> table;
@@ -31,8 +31,8 @@ public final class Returning<T> {
     /** A return needs nothing but one compare-and-set. */
     private volatile boolean plain;
 
-    Returning(Engine<T> pool, SlotTable<T> table, Dispatcher<T> dispatcher) {
-        this.pool = pool;
+    Returning(Engine<T> engine, SlotTable<T> table, Dispatcher<T> dispatcher) {
+        this.engine = engine;
         this.table = table;
         this.dispatcher = dispatcher;
     }
@@ -45,8 +45,9 @@ public final class Returning<T> {
 
     /** Takes note of a new policy or listener. */
     public synchronized void refresh() {
-        Limits limits = pool.limits();
-        boolean watched = observed || pool.events.listeners().hasBorrowListeners() || limits.leakTimeout != Clock.NEVER;
+        Limits limits = engine.limits();
+        boolean watched =
+                observed || engine.events.listeners().hasBorrowListeners() || limits.leakTimeout != Clock.NEVER;
         plain = !watched && !callsIsBroken && !callsReset && limits.maxUses == Long.MAX_VALUE;
         observed = watched; // Race: last, so that the end of each borrow that is announced is announced too.
     }
@@ -58,11 +59,11 @@ public final class Returning<T> {
     /** Whether it is this pool's, or one of its keys'. */
     @SuppressWarnings("ReferenceEquality")
     public boolean belongsTo(Foundation foundation) {
-        return pool.foundation == foundation;
+        return engine.foundation == foundation;
     }
 
     public String poolName() {
-        return pool.events.poolName();
+        return engine.events.poolName();
     }
 
     public void release(Slot<T> slot, long ticket) {
@@ -96,7 +97,7 @@ public final class Returning<T> {
     public void drop(Slot<T> slot, long ticket) {
         StackRoom.require();
         if (beginReturn(slot, ticket)) {
-            pool.lock.changeWithRoom(() -> pool.dispatcher().returnedUnfit(slot, RetireReason.DROPPED));
+            engine.lock.changeWithStackChecked(() -> engine.dispatcher().returnedUnfit(slot, RetireReason.DROPPED));
         }
     }
 
@@ -112,29 +113,29 @@ public final class Returning<T> {
     }
 
     private void announceEnd(Slot<T> slot) {
-        long held = pool.clock.now() - slot.touchedAt();
+        long held = engine.clock.now() - slot.touchedAt();
         LeakWatch watch = slot.watch();
         if (watch != null) {
             slot.watchWith(null);
             watch.returned(slot.id(), held);
         }
-        pool.events.listeners().returned(held);
+        engine.events.listeners().returned(held);
     }
 
     /** Readies a returning slot for its next borrow. Returns why it must be retired instead, or null. */
     private @Nullable RetireReason checkAndReset(Slot<T> slot, long ticket) {
         boolean resetting = false;
         try {
-            if (callsIsBroken && pool.adapter.isBroken(slot.resource())) {
+            if (callsIsBroken && engine.adapter.isBroken(slot.resource())) {
                 return RetireReason.DEAD;
             }
             resetting = true;
             if (callsReset) {
-                pool.adapter.reset(slot.resource());
+                engine.adapter.reset(slot.resource());
             }
-            return Slot.borrows(ticket) >= pool.limits().maxUses ? RetireReason.MAX_USES : null;
+            return Slot.borrows(ticket) >= engine.limits().maxUses ? RetireReason.MAX_USES : null;
         } catch (Throwable e) {
-            pool.events.adapterThrewOnCaller(resetting ? "reset" : "isBroken", slot.id(), e);
+            engine.events.adapterThrewOnCaller(resetting ? "reset" : "isBroken", slot.id(), e);
             return !resetting
                     ? RetireReason.DEAD
                     : e instanceof NotReusableException ? RetireReason.NOT_REUSABLE : RetireReason.RESET_FAILED;
@@ -142,7 +143,7 @@ public final class Returning<T> {
     }
 
     private void retireOrRecheck(Slot<T> slot, @Nullable RetireReason reason) {
-        pool.lock.change(() -> pool.dispatcher().returnedUnfit(slot, reason));
+        engine.lock.changeAndReconcile(() -> engine.dispatcher().returnedUnfit(slot, reason));
     }
 
     private void becameIdle(Slot<T> slot) {
@@ -154,18 +155,25 @@ public final class Returning<T> {
 
     private void report(Slot<T> slot) {
         long lentAt = slot.touchedAt(); // Race: first, since a newcomer may take the slot while we wait for the lock.
-        pool.lock.withoutReconciling(() -> pool.dispatcher().returned(slot, lentAt));
+        engine.lock.withoutReconciling(() -> engine.dispatcher().returned(slot, lentAt));
+    }
+
+    /** Does what {@link #anyLost} describes, for a caller that has room for a call. */
+    void lose(Slot<T> slot, long ticket) {
+        slot.lostTicket = ticket;
+        anyLost = true;
     }
 
     /** A step of reconciling, which deals with what {@link #anyLost} tells of. */
     void retireLost() {
         if (anyLost) {
             anyLost = false; // Race: first, so that another is not missed.
-            pool.dispatcher().somethingMayBeIdle(); // The thread may have failed to report a return.
+            engine.dispatcher().somethingMayBeIdle(); // The thread may have failed to report a return.
+            engine.queue().removeGone();
             for (Slot<T> slot : table.list()) {
                 long word = slot.word();
                 if (Slot.isBorrowed(word) && Slot.borrows(word) == Slot.borrows(slot.lostTicket)) {
-                    pool.connections().retire(slot, RetireReason.DROPPED);
+                    engine.tasks().retire(slot, RetireReason.DROPPED);
                 }
             }
         }

@@ -28,7 +28,7 @@ final class Server {
 
     private static final double JITTER = 0.3;
 
-    private final Engine<?> pool;
+    private final Engine<?> engine;
 
     // Guarded by the pool's lock.
     private final MedianTime createTime = new MedianTime();
@@ -45,8 +45,8 @@ final class Server {
     private long failures;
     private boolean warned;
 
-    Server(Engine<?> pool) {
-        this.pool = pool;
+    Server(Engine<?> engine) {
+        this.engine = engine;
     }
 
     /** Whether the server has not answered since it was last asked, or since a connection broke. */
@@ -74,7 +74,7 @@ final class Server {
     void createSucceeded() {
         if (warned) {
             long attempts = streak;
-            pool.lock.log(() -> pool.events.connectedAgain(attempts));
+            engine.lock.log(() -> engine.events.connectedAgain(attempts));
         }
         warned = false;
         streak = 0;
@@ -91,10 +91,10 @@ final class Server {
         long attempts = ++streak;
         long pause =
                 latest.permanent() ? PERMANENT_PAUSE : Math.max(PAUSE, Math.min(LONGEST_PAUSE, now - unexplainedSince));
-        retryAt = Math.max(retryAt, now + (long) (pause * (1 + JITTER * pool.clock.jitter())));
+        retryAt = Math.max(retryAt, now + (long) (pause * (1 + JITTER * engine.clock.jitter())));
         boolean loud = warnings.allows(now);
         warned |= loud;
-        pool.lock.log(() -> pool.events.cannotConnect(latest.text(), attempts, loud));
+        engine.lock.log(() -> engine.events.cannotConnect(latest.text(), attempts, loud));
     }
 
     /** Allows an attempt at once, because what failed before says nothing about it. */

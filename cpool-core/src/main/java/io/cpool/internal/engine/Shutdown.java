@@ -15,20 +15,20 @@ public final class Shutdown {
     private Shutdown() {}
 
     /** For engines that have stopped lending. Waits for the borrowed connections, then aborts them and logs their holders. */
-    public static void drain(List<? extends Engine<?>> pools, long timeout) {
-        await(pools, pool -> pool.table().size() == pool.calls().count(Kind.PROBE), timeout);
-        pools.forEach(pool -> pool.lock.change(() -> abortBorrowed(pool)));
+    public static void drain(List<? extends Engine<?>> engines, long timeout) {
+        await(engines, engine -> engine.table().size() == engine.calls().count(Kind.PROBE), timeout);
+        engines.forEach(engine -> engine.lock.changeAndReconcile(() -> abortBorrowed(engine)));
     }
 
-    private static <T> void abortBorrowed(Engine<T> pool) {
-        String heldBy = pool.holders().describeAll();
+    private static <T> void abortBorrowed(Engine<T> engine) {
+        String heldBy = engine.holders().describeAll();
         // Race: a marked slot that is borrowed now stays so until its holder has had the lock.
-        List<Slot<T>> borrowed = pool.table().list().stream()
+        List<Slot<T>> borrowed = engine.table().list().stream()
                 .filter(slot -> Slot.isBorrowed(slot.word()))
                 .toList();
-        borrowed.forEach(slot -> pool.connections().abort(slot, RetireReason.CLOSED));
+        borrowed.forEach(slot -> engine.tasks().abort(slot, RetireReason.CLOSED));
         if (!borrowed.isEmpty()) {
-            pool.lock.afterUnlock(() -> pool.events.abortedAtClose(heldBy));
+            engine.lock.afterUnlock(() -> engine.events.abortedAtClose(heldBy));
         }
     }
 
@@ -36,27 +36,27 @@ public final class Shutdown {
      * Waits until these have no socket but those that borrowers hold or wait for. A suspended pool may go on serving, so
      * it waits only for the calls that it finds, and not for those that traffic starts.
      */
-    public static void awaitCalls(List<? extends Engine<?>> pools) {
-        if (pools.isEmpty()) {
+    public static void awaitCalls(List<? extends Engine<?>> engines) {
+        if (engines.isEmpty()) {
             return;
         }
-        Engine<?> any = pools.get(0);
+        Engine<?> any = engines.get(0);
         long began = any.clock.now();
-        await(pools, pool -> !pool.calls().isOpeningOrProbing(began), GRACE);
-        pools.forEach(pool -> pool.lock.change(() -> {
-            if (pool.queue().isEmpty() && !pool.isRunning()) {
-                pool.calls().writeOffAllStartedBy(Kind.CREATE, began);
-                pool.calls().writeOffAllStartedBy(Kind.PROBE, began);
+        await(engines, engine -> !engine.calls().isOpeningOrProbing(began), GRACE);
+        engines.forEach(engine -> engine.lock.changeAndReconcile(() -> {
+            if (engine.queue().isEmpty() && !engine.isRunning()) {
+                engine.calls().writeOffAllStartedBy(Kind.CREATE, began);
+                engine.calls().writeOffAllStartedBy(Kind.PROBE, began);
             }
         }));
         long now = any.clock.now();
         long limit = any.limits().validationTimeout + GRACE;
-        await(pools, pool -> !pool.calls().isClosing(pool.isClosed() ? Clock.NEVER : now), limit);
+        await(engines, engine -> !engine.calls().isClosing(engine.isClosed() ? Clock.NEVER : now), limit);
     }
 
-    private static void await(List<? extends Engine<?>> pools, Predicate<Engine<?>> done, long nanos) {
-        if (!pools.isEmpty()) {
-            pools.get(0).lock.await(() -> pools.stream().allMatch(done), nanos);
+    private static void await(List<? extends Engine<?>> engines, Predicate<Engine<?>> done, long nanos) {
+        if (!engines.isEmpty()) {
+            engines.get(0).lock.await(() -> engines.stream().allMatch(done), nanos);
         }
     }
 

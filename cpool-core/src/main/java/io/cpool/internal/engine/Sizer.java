@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Sizer<T> {
     private static final long REST = Clock.SECOND;
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // Guarded by the pool's lock.
     /** Null while the size is fixed. */
@@ -26,8 +26,8 @@ final class Sizer<T> {
     private long returns;
     private long activeAt;
 
-    Sizer(Engine<T> pool) {
-        this.pool = pool;
+    Sizer(Engine<T> engine) {
+        this.engine = engine;
     }
 
     /** Takes note of a new policy. */
@@ -39,7 +39,7 @@ final class Sizer<T> {
     }
 
     int limit() {
-        return controller == null ? pool.ceiling().maximum() : controller.limit();
+        return controller == null ? engine.ceiling().maximum() : controller.limit();
     }
 
     LimitReason reason() {
@@ -48,41 +48,41 @@ final class Sizer<T> {
 
     /** A step of reconciling. */
     void adjust(long now) {
-        Ceiling ceiling = pool.ceiling();
-        if (controller == null || !pool.isRunning()) {
+        Ceiling ceiling = engine.ceiling();
+        if (controller == null || !engine.isRunning()) {
             limitTo(ceiling.maximum()); // A suspended pool closes what nobody needs, so it can set nothing aside.
             return;
         }
-        WaitQueue<T> queue = pool.queue();
+        WaitQueue<T> queue = engine.queue();
         if (now >= nextSample || (resting && !queue.isEmpty())) {
             sample(controller, now);
         }
         if (now - activeAt <= REST) { // Otherwise the next sample can wait for whatever next takes the lock.
-            pool.alarm().setFor(nextSample, now);
+            engine.alarm().setFor(nextSample, now);
         }
-        if (queue.size() > pool.limits().maxWaiters / 2) {
+        if (queue.size() > engine.limits().maxWaiters / 2) {
             controller.giveWay(LimitReason.DEADLINE);
         } else if (queue.hasHastyWaiter()) {
             controller.late(now);
         } else if (!queue.isEmpty()) {
             controller.count(ceiling.inService() + queue.size());
         }
-        int forNested = queue.nested() > 0 ? pool.table().countBorrowed() + queue.nested() : 0;
+        int forNested = queue.nested() > 0 ? engine.table().countBorrowed() + queue.nested() : 0;
         limitTo(Math.min(ceiling.maximum(), Math.max(controller.allowed(), forNested)));
     }
 
     private void sample(Controller controller, long now) {
-        WaitQueue<T> queue = pool.queue();
-        SlotTable<T> table = pool.table();
+        WaitQueue<T> queue = engine.queue();
+        SlotTable<T> table = engine.table();
         boolean waitedFor = !queue.isEmpty();
         // While borrowers wait, a connection that is passing from one to the next is at work too.
-        int passing = waitedFor ? pool.ceiling().inService() - pool.calls().count(Kind.PROBE) : 0;
+        int passing = waitedFor ? engine.ceiling().inService() - engine.calls().count(Kind.PROBE) : 0;
         int inUse = Math.max(table.countBorrowed(), passing);
         int keptLong = Math.min(inUse, table.countLentBefore(now - controller.round() / 2));
         long returnsNow = table.returnsSoFar();
         activeAt = returnsNow != returns || waitedFor ? now : activeAt;
         returns = returnsNow;
-        long commonTime = pool.clock.commonTime();
+        long commonTime = engine.clock.commonTime();
         controller.observe(new Sample(
                 now,
                 commonTime,
@@ -102,8 +102,8 @@ final class Sizer<T> {
 
     /** The highest idle slots go first and come back last, so the same ones stay unused until they idle out. */
     private void limitTo(int limit) {
-        Ceiling ceiling = pool.ceiling();
-        SlotTable<T> table = pool.table();
+        Ceiling ceiling = engine.ceiling();
+        SlotTable<T> table = engine.table();
         if (limit != ceiling.limit()) {
             ceiling.limitTo(limit);
             // The dispatcher sets aside the rest as they come back.
@@ -121,7 +121,7 @@ final class Sizer<T> {
                     table.reinstate(slot);
                 }
             }
-            pool.dispatcher().somethingMayBeIdle();
+            engine.dispatcher().somethingMayBeIdle();
         }
     }
 
@@ -134,7 +134,7 @@ final class Sizer<T> {
 
     /** A borrower has reached its deadline. */
     void timedOut(long now) {
-        if (controller != null && pool.ceiling().isReached()) {
+        if (controller != null && engine.ceiling().isReached()) {
             controller.timedOut(now);
         }
     }

@@ -239,6 +239,11 @@ public final class Slot<T> extends Padding {
         this.index = index;
     }
 
+    /** For a borrow that one thread has made for another. */
+    void handTo(Thread worker) {
+        holder = worker;
+    }
+
     /** The thread of the latest borrow. */
     @Nullable
     Thread holder() {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The borrowers who wait, in the order in which they are to be served, and how each joins and leaves. */
 final class WaitQueue<T> {
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // Guarded by the pool's lock. The waiters are linked through themselves, so that any can leave in constant time.
     private @Nullable Waiter<T> first;
@@ -16,27 +16,27 @@ final class WaitQueue<T> {
     private int nested;
 
     /** The first waiter that has not gone ahead of another, and how many have gone ahead of it. */
-    private @Nullable Waiter<T> oldest;
+    private @Nullable Waiter<T> firstInOrder;
 
     private int overtakers;
     private long returnedAt = Long.MIN_VALUE;
     private boolean starved;
 
-    WaitQueue(Engine<T> pool) {
-        this.pool = pool;
+    WaitQueue(Engine<T> engine) {
+        this.engine = engine;
     }
 
     /** Queues a waiter, or refuses it. */
     void join(Waiter<T> waiter) {
-        pool.markUsed();
-        int maxWaiters = pool.limits().maxWaiters;
+        engine.markUsed();
+        int maxWaiters = engine.limits().maxWaiters;
         if (size >= maxWaiters) {
-            pool.lock.reconcile(); // Those ahead may have been woken for connections that are idle by now.
+            engine.lock.reconcile(); // Those ahead may have been woken for connections that are idle by now.
         }
-        if (pool.isClosed()) {
-            refuse(waiter, pool.refusals().closed(), false);
+        if (engine.isClosed()) {
+            refuse(waiter, engine.refusals().closed(), false);
         } else if (size >= maxWaiters) {
-            refuse(waiter, pool.refusals().queueFull(maxWaiters), false);
+            refuse(waiter, engine.refusals().queueFull(maxWaiters), false);
         } else if (holdsAConnection(waiter)) {
             addNested(waiter);
         } else {
@@ -44,27 +44,33 @@ final class WaitQueue<T> {
         }
     }
 
-    /** A thread that does not block may hold many connections for others. A flood of timeouts is spared the search. */
+    /** A thread that does not block may hold many connections for others. */
     private boolean holdsAConnection(Waiter<T> waiter) {
-        return waiter.mode() == Waiter.Mode.BLOCKING && !starved && pool.table().isHeldBy(waiter.thread());
+        if (waiter.mode() != Waiter.Mode.BLOCKING) {
+            return false;
+        }
+        // While nothing comes back the holders stay the same, so a flood of timeouts shares one search.
+        return starved
+                ? engine.holders().summary().threads().contains(waiter.thread())
+                : engine.table().isHeldBy(waiter.thread());
     }
 
     /** Serves a waiter at once if it would be first and a connection is ready. If none is, asks for one for next time. */
     void joinAndLeave(Waiter<T> waiter) {
-        pool.markUsed();
-        if (pool.isClosed()) {
-            refuse(waiter, pool.refusals().closed(), false);
+        engine.markUsed();
+        if (engine.isClosed()) {
+            refuse(waiter, engine.refusals().closed(), false);
         } else if (isEmpty()) {
             add(waiter);
-            long now = pool.clock.now();
-            pool.dispatcher().dispatchToWaiters(now);
+            long now = engine.clock.now();
+            engine.dispatcher().dispatchToWaiters(now);
             if (!waiter.isSettled()) {
-                pool.sizer().adjust(now); // A working limit gives way to such a waiter.
-                pool.dispatcher().dispatchToWaiters(now);
+                engine.sizer().adjust(now); // A working limit gives way to such a waiter.
+                engine.dispatcher().dispatchToWaiters(now);
             }
             remove(waiter);
-            if (!waiter.isSettled() && !pool.isSuspended()) { // A suspended pool would close it again at once.
-                pool.planner().requestOne();
+            if (!waiter.isSettled() && !engine.isSuspended()) { // A suspended pool would close it again at once.
+                engine.planner().requestOne();
             }
         }
     }
@@ -73,22 +79,22 @@ final class WaitQueue<T> {
     void leave(Waiter<T> waiter, boolean callerTimedOut) {
         if (!waiter.isSettled()) { // Race: it may have been served meanwhile, and then keeps the connection.
             if (callerTimedOut) {
-                pool.sizer().giveWay();
+                engine.sizer().giveWay();
                 noteTimeOut(waiter);
             }
-            refuse(waiter, pool.refusals().interrupted(), false);
+            refuse(waiter, engine.refusals().interrupted(), false);
         }
     }
 
     /** Takes out a waiter at its deadline. */
     void timeOut(Waiter<T> waiter) {
-        pool.lock.reconcile(); // A connection may have come back for it at the last moment.
+        engine.lock.reconcile(); // A connection may have come back for it at the last moment.
         if (!waiter.isSettled()) {
-            long now = pool.clock.now();
+            long now = engine.clock.now();
             Thread blocked = waiter.mode() == Waiter.Mode.BLOCKING ? waiter.thread() : null;
-            Refusal refusal = pool.refusals().timedOut(waiter.since(), now, blocked);
+            Refusal refusal = engine.refusals().timedOut(waiter.since(), now, blocked);
             noteTimeOut(waiter);
-            pool.sizer().timedOut(now);
+            engine.sizer().timedOut(now);
             refuse(waiter, refusal, true);
         }
     }
@@ -96,7 +102,16 @@ final class WaitQueue<T> {
     void serve(Waiter<T> waiter, Borrow<T> borrow) {
         remove(waiter);
         waiter.serve(borrow);
-        pool.lock.afterUnlock(waiter);
+        engine.lock.afterUnlock(waiter);
+    }
+
+    void removeGone() {
+        for (Waiter<T> waiter = first, next; waiter != null; waiter = next) {
+            next = waiter.next();
+            if (waiter.isGone()) {
+                remove(waiter);
+            }
+        }
     }
 
     void refuseAll(Refusal refusal) {
@@ -108,12 +123,12 @@ final class WaitQueue<T> {
     private void refuse(Waiter<T> waiter, Refusal refusal, boolean timedOut) {
         remove(waiter);
         waiter.refuse(refusal, timedOut);
-        pool.lock.afterUnlock(waiter);
+        engine.lock.afterUnlock(waiter);
     }
 
     private void add(Waiter<T> waiter) {
         link(waiter, last, null);
-        oldest = oldest == null ? waiter : oldest;
+        firstInOrder = firstInOrder == null ? waiter : firstInOrder;
     }
 
     /**
@@ -122,10 +137,10 @@ final class WaitQueue<T> {
      */
     private void addNested(Waiter<T> waiter) {
         waiter.markNested();
-        if (oldest == null) {
+        if (firstInOrder == null) {
             link(waiter, last, null);
-        } else if (overtakers++ < pool.table().size()) {
-            link(waiter, oldest.previous(), oldest);
+        } else if (overtakers++ < engine.table().size()) {
+            link(waiter, firstInOrder.previous(), firstInOrder);
         } else {
             add(waiter);
         }
@@ -146,8 +161,8 @@ final class WaitQueue<T> {
         }
         first = waiter == first ? waiter.next() : first;
         last = waiter == last ? waiter.previous() : last;
-        if (waiter == oldest) {
-            oldest = waiter.next();
+        if (waiter == firstInOrder) {
+            firstInOrder = waiter.next();
             overtakers = 0;
         }
         waiter.unlink();
@@ -184,7 +199,9 @@ final class WaitQueue<T> {
 
     /** When the waiter came who has waited longest, or never if there is none. */
     long oldestArrival() {
-        return first == null ? Clock.NEVER : Math.min(first.since(), oldest == null ? Clock.NEVER : oldest.since());
+        return first == null
+                ? Clock.NEVER
+                : Math.min(first.since(), firstInOrder == null ? Clock.NEVER : firstInOrder.since());
     }
 
     /** When the waiter at this position came, or never if there is none. */
@@ -210,8 +227,8 @@ final class WaitQueue<T> {
     }
 
     private void noteTimeOut(Waiter<T> waiter) {
-        starved |= pool.dispatcher().knowsNothingIsIdle()
-                && pool.table().size() > pool.calls().count(Kind.PROBE)
+        starved |= engine.dispatcher().knowsNothingIsIdle()
+                && engine.table().size() > engine.calls().count(Kind.PROBE)
                 && returnedAt < waiter.since();
     }
 

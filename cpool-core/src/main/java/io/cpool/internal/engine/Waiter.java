@@ -23,6 +23,7 @@ class Waiter<T> implements Runnable {
     private volatile @Nullable Borrow<T> borrow;
     private volatile @Nullable Refusal refusal;
     private volatile boolean wokenToCompete;
+    private volatile boolean gone;
 
     // Guarded by the pool's lock.
     private boolean timedOut;
@@ -92,6 +93,15 @@ class Waiter<T> implements Runnable {
 
     final void setWokenToCompete(boolean woken) {
         wokenToCompete = woken;
+    }
+
+    /** Its thread has got an error, and will not take what it is given. */
+    final void markGone() {
+        gone = true;
+    }
+
+    final boolean isGone() {
+        return gone;
     }
 
     final void serve(Borrow<T> borrow) {

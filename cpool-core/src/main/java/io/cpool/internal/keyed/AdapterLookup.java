@@ -80,7 +80,7 @@ final class AdapterLookup<T> {
     }
 
     private void finish(@Nullable ConnectionFactory<T> adapter, @Nullable CreateFailure problem) {
-        engine.lock.change(() -> {
+        engine.lock.changeAndReconcile(() -> {
             inForKey = false;
             if (adapter != null && problem == null && !ended) {
                 found = adapter;

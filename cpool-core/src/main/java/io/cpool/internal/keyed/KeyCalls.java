@@ -74,7 +74,7 @@ final class KeyCalls {
             });
             lock.onWorker(() -> {
                 work.run();
-                lock.change(this::finish);
+                lock.changeAndReconcile(this::finish);
             });
         }
 

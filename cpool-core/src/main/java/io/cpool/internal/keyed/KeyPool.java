@@ -81,12 +81,12 @@ final class KeyPool<T> {
     }
 
     /** Needs the pool's lock, and must come before the first change. */
-    void join() {
+    void registerShare() {
         share.join(occupancy, lookup::whyWaiting);
     }
 
     private void adapterFound(ConnectionFactory<T> adapter, boolean reportsBreakage) {
-        engine.adapt(adapter, reportsBreakage);
+        engine.detectHooks(adapter, reportsBreakage);
         adapterCameLate = !occupancy.hasWaiters() && common.foundation().clock().now() - madeAt >= SLOW_LOOKUP;
     }
 
@@ -101,7 +101,8 @@ final class KeyPool<T> {
     void leave(boolean holdsConnection) {
         users.updateAndGet(count -> count == ENDED ? ENDED : count - 1);
         if (!holdsConnection) {
-            engine.lock.change(() -> usedAt = common.foundation().clock().now());
+            engine.lock.changeAndReconcile(
+                    () -> usedAt = common.foundation().clock().now());
         }
     }
 

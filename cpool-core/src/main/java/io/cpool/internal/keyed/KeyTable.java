@@ -2,7 +2,6 @@ package io.cpool.internal.keyed;
 
 import io.cpool.KeyedConnectionFactory;
 import io.cpool.PoolPolicy;
-import io.cpool.PoolStats;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.engine.Counts;
 import io.cpool.internal.engine.Limits;
@@ -53,8 +52,8 @@ final class KeyTable<K, T> {
     /** Returns the key's pool, which the caller must {@linkplain KeyPool#leave leave}. */
     KeyPool<T> enter(K key) {
         while (true) {
-            KeyPool<T> pool = byKey.get(key);
-            if (pool == null) {
+            KeyPool<T> keyPool = byKey.get(key);
+            if (keyPool == null) {
                 KeyPool<T> made = make(key);
                 if (byKey.putIfAbsent(key, made) == null) {
                     if (made.engine.isClosed()) { // Race: it may have been forgotten before it was there.
@@ -63,10 +62,10 @@ final class KeyTable<K, T> {
                     return made;
                 }
                 made.leave(false);
-            } else if (pool.tryEnter()) {
-                return pool;
+            } else if (keyPool.tryEnter()) {
+                return keyPool;
             } else {
-                byKey.remove(key, pool); // Race: whoever forgot it has yet to do this.
+                byKey.remove(key, keyPool); // Race: whoever forgot it has yet to do this.
             }
         }
     }
@@ -74,32 +73,32 @@ final class KeyTable<K, T> {
     @SuppressWarnings("ReferenceEquality")
     private KeyPool<T> make(K key) {
         Limits first = limits;
-        var pool = new KeyPool<T>(
+        var keyPool = new KeyPool<T>(
                 Texts.describeKey(key), () -> adapters.forKey(key), first, common, ended -> forget(key, ended));
-        lock.change(() -> {
-            pool.join();
-            all.add(pool);
+        lock.changeAndReconcile(() -> {
+            keyPool.registerShare();
+            all.add(keyPool);
             // Race: each of these may have been told to the other keys while this one was being built.
-            pool.engine.returning.refresh();
+            keyPool.engine.returning.refresh();
             if (limits != first) {
-                pool.engine.reconfigure(limits.policy);
+                keyPool.engine.reconfigure(limits.policy);
             }
             if (suspended) {
-                pool.engine.suspend();
+                keyPool.engine.suspend();
             }
             if (closed) {
-                pool.engine.stopLending();
+                keyPool.engine.stopLending();
             }
         });
-        return pool;
+        return keyPool;
     }
 
-    private void forget(K key, KeyPool<T> pool) {
-        all.remove(pool);
+    private void forget(K key, KeyPool<T> keyPool) {
+        all.remove(keyPool);
         // A forKey that failed counts as a failure to open a connection.
-        Counts failedLookup = Counts.empty(0, 0, pool.hasForKeyFailed() ? 1 : 0, 0);
-        ofForgotten = ofForgotten.plus(pool.engine.stats(), true).plus(failedLookup, true);
-        lock.onWorker(() -> byKey.remove(key, pool));
+        Counts failedLookup = Counts.empty(0, 0, keyPool.hasForKeyFailed() ? 1 : 0, 0);
+        ofForgotten = ofForgotten.plus(keyPool.engine.stats(), true).plus(failedLookup, true);
+        lock.onWorker(() -> byKey.remove(key, keyPool));
     }
 
     /** Takes the key out, so that its next borrow makes it anew. */
@@ -128,20 +127,20 @@ final class KeyTable<K, T> {
 
     private List<KeyPool<T>> tell(Runnable change) {
         List<KeyPool<T>> found = new ArrayList<>();
-        lock.change(() -> {
+        lock.changeAndReconcile(() -> {
             change.run();
             found.addAll(all);
         });
         return found;
     }
 
-    PoolStats stats() {
+    Counts stats() {
         return lock.read(() -> {
             KeyCalls calls = common.calls();
             Counts sum = Counts.empty(common.total().maximum(), calls.stuck(), 0, calls.writeOffs())
                     .plus(ofForgotten, true);
-            for (KeyPool<T> pool : all) {
-                sum = sum.plus(pool.engine.stats(), false);
+            for (KeyPool<T> keyPool : all) {
+                sum = sum.plus(keyPool.engine.stats(), false);
             }
             return sum;
         });

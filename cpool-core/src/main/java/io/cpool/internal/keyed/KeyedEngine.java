@@ -4,7 +4,6 @@ import io.cpool.ConnectionInfo;
 import io.cpool.KeyedConnectionFactory;
 import io.cpool.PoolListener;
 import io.cpool.PoolPolicy;
-import io.cpool.PoolStats;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.StackRoom;
 import io.cpool.internal.engine.AsyncBorrow;
@@ -60,61 +59,61 @@ public final class KeyedEngine<K, T> {
     }
 
     public <E> E borrow(K key, long timeout, Borrow.Wrapper<T, E> wrapper) {
-        KeyPool<T> pool = keys.find(key);
+        KeyPool<T> keyPool = keys.find(key);
         Thread thread = Thread.currentThread();
         Borrow<T> warm =
-                pool == null || thread.isInterrupted() ? null : pool.borrowing.takeIfReady(thread, clock.now());
-        return pool != null && warm != null
-                ? wrapper.wrap(pool.engine.returning, warm.slot, warm.ticket)
+                keyPool == null || thread.isInterrupted() ? null : keyPool.borrowing.takeIfReady(thread, clock.now());
+        return keyPool != null && warm != null
+                ? wrapper.wrap(keyPool.engine.returning, warm.slot, warm.ticket)
                 : borrowSlowly(key, timeout, wrapper);
     }
 
     private <E> E borrowSlowly(K key, long timeout, Borrow.Wrapper<T, E> wrapper) {
         StackRoom.require(); // Leaving must not fail once a connection has been lent.
-        KeyPool<T> pool = keys.enter(key);
+        KeyPool<T> keyPool = keys.enter(key);
         Borrow<T> borrow = null;
         try {
-            borrow = pool.borrowing.borrow(timeout, Borrow::of);
-            return wrapper.wrap(pool.engine.returning, borrow.slot, borrow.ticket);
+            borrow = keyPool.borrowing.borrow(timeout, Borrow::of);
+            return wrapper.wrap(keyPool.engine.returning, borrow.slot, borrow.ticket);
         } finally {
-            pool.leave(borrow != null);
+            keyPool.leave(borrow != null);
         }
     }
 
     public <R extends @Nullable Object> CompletableFuture<R> callAsync(K key, AsyncBorrow.Work<T, R> work) {
-        KeyPool<T> pool = keys.enter(key);
-        CompletableFuture<R> result = AsyncBorrow.call(pool.engine, work);
-        CompletableFuture<?> unused = result.whenComplete((value, failure) -> pool.leave(false));
+        KeyPool<T> keyPool = keys.enter(key);
+        CompletableFuture<R> result = AsyncBorrow.call(keyPool.engine, work);
+        CompletableFuture<?> unused = result.whenComplete((value, failure) -> keyPool.leave(false));
         return result;
     }
 
     public void remove(K key) {
-        KeyPool<T> pool = keys.remove(key);
-        if (pool != null) {
-            pool.engine.stopLending();
-            awaitCalls(List.of(pool));
+        KeyPool<T> keyPool = keys.remove(key);
+        if (keyPool != null) {
+            keyPool.engine.stopLending();
+            awaitCalls(List.of(keyPool));
         }
     }
 
     public void rotate(K key) {
-        KeyPool<T> pool = keys.find(key);
-        if (pool != null) {
-            pool.engine.rotate();
+        KeyPool<T> keyPool = keys.find(key);
+        if (keyPool != null) {
+            keyPool.engine.rotate();
         }
     }
 
     public void rotate() {
-        keys.all().forEach(pool -> pool.engine.rotate());
+        keys.all().forEach(keyPool -> keyPool.engine.rotate());
     }
 
     public void reconfigure(PoolPolicy policy) {
         steer(() -> {
             RuntimeException refused = null;
-            for (KeyPool<T> pool : keys.setPolicy(policy)) {
+            for (KeyPool<T> keyPool : keys.setPolicy(policy)) {
                 try {
-                    pool.engine.reconfigure(policy);
+                    keyPool.engine.reconfigure(policy);
                 } catch (RuntimeException e) {
-                    pool.engine.stopLending();
+                    keyPool.engine.stopLending();
                     refused = refused == null ? e : refused;
                 }
             }
@@ -125,11 +124,11 @@ public final class KeyedEngine<K, T> {
     }
 
     public void start() {
-        steer(() -> keys.setSuspended(false).forEach(pool -> pool.engine.start()));
+        steer(() -> keys.setSuspended(false).forEach(keyPool -> keyPool.engine.start()));
     }
 
     public void suspend() {
-        steer(() -> keys.setSuspended(true).forEach(pool -> pool.engine.suspend()));
+        steer(() -> keys.setSuspended(true).forEach(keyPool -> keyPool.engine.suspend()));
         awaitCalls(keys.all());
     }
 
@@ -154,7 +153,7 @@ public final class KeyedEngine<K, T> {
 
     private List<KeyPool<T>> stopLending() {
         List<KeyPool<T>> all = keys.setClosed();
-        all.forEach(pool -> pool.engine.stopLending());
+        all.forEach(keyPool -> keyPool.engine.stopLending());
         return all;
     }
 
@@ -164,33 +163,35 @@ public final class KeyedEngine<K, T> {
         Shutdown.endThreads(foundation, events);
     }
 
-    private void awaitCalls(List<KeyPool<T>> pools) {
-        Shutdown.awaitCalls(engines(pools));
+    private void awaitCalls(List<KeyPool<T>> keyPools) {
+        Shutdown.awaitCalls(engines(keyPools));
         foundation
                 .lock()
-                .await(() -> pools.stream().noneMatch(KeyPool::isClosingItsAdapter), limits().validationTimeout);
+                .await(() -> keyPools.stream().noneMatch(KeyPool::isClosingItsAdapter), limits().validationTimeout);
     }
 
-    private List<Engine<T>> engines(List<KeyPool<T>> pools) {
-        return pools.stream().map(pool -> pool.engine).toList();
+    private List<Engine<T>> engines(List<KeyPool<T>> keyPools) {
+        return keyPools.stream().map(keyPool -> keyPool.engine).toList();
     }
 
     public void addListener(PoolListener listener) {
         events.listeners().add(listener);
-        keys.all().forEach(pool -> pool.engine.returning.refresh());
+        keys.all().forEach(keyPool -> keyPool.engine.returning.refresh());
     }
 
     public void removeListener(PoolListener listener) {
         events.listeners().remove(listener);
     }
 
-    public PoolStats stats() {
+    public Counts stats() {
         return keys.stats();
     }
 
-    public PoolStats stats(K key) {
-        KeyPool<T> pool = keys.find(key);
-        return pool != null ? pool.engine.stats() : Counts.empty(limits().policy.maximumPoolSize(), 0, 0, 0);
+    public Counts stats(K key) {
+        KeyPool<T> keyPool = keys.find(key);
+        return keyPool != null
+                ? keyPool.engine.stats()
+                : Counts.empty(limits().policy.maximumPoolSize(), 0, 0, 0);
     }
 
     public int keyCount() {
@@ -199,10 +200,10 @@ public final class KeyedEngine<K, T> {
 
     public Map<String, String> failures() {
         Map<String, String> failures = new TreeMap<>();
-        for (KeyPool<T> pool : keys.all()) {
-            String problem = pool.engine.knownProblem();
+        for (KeyPool<T> keyPool : keys.all()) {
+            String problem = keyPool.engine.knownProblem();
             if (problem != null) {
-                failures.put(pool.label, problem);
+                failures.put(keyPool.label, problem);
             }
         }
         return failures;
@@ -210,8 +211,10 @@ public final class KeyedEngine<K, T> {
 
     public Map<String, List<ConnectionInfo>> snapshot() {
         Map<String, List<ConnectionInfo>> connections = new TreeMap<>();
-        for (KeyPool<T> pool : keys.all()) { // Two keys that differ only in a secret look alike.
-            connections.computeIfAbsent(pool.label, label -> new ArrayList<>()).addAll(pool.engine.snapshot());
+        for (KeyPool<T> keyPool : keys.all()) { // Two keys that differ only in a secret look alike.
+            connections
+                    .computeIfAbsent(keyPool.label, label -> new ArrayList<>())
+                    .addAll(keyPool.engine.snapshot());
         }
         return connections;
     }

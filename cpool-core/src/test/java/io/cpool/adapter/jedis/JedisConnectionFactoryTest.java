@@ -149,7 +149,7 @@ class JedisConnectionFactoryTest {
             Jedis first = pool.call(jedis -> jedis);
 
             pool.run(jedis -> {
-                assertThat(jedis).isSameAs(first);
+                assertThat(jedis.getConnection()).isSameAs(first.getConnection());
                 assertThat(jedis.get("k")).isEqualTo("OK");
             });
         }

@@ -227,6 +227,7 @@ class NextBorrowerTest {
 
             try (Jedis second = pool.borrow().resource()) {
                 first.close();
+                first.disconnect();
                 assertThat(pool.stats().active()).isOne();
                 assertThatIllegalStateException().isThrownBy(() -> first.set(KEY, "late"));
                 assertThatIllegalStateException().isThrownBy(first::pipelined);

@@ -64,7 +64,7 @@ public final class Inside<T> {
 
     /** Adds a connection without a worker. */
     public void addIdle(T connection) {
-        engine.lock.changeWithRoom(() -> {
+        engine.lock.changeWithStackChecked(() -> {
             var slot = new Slot<>(1, connection, 1, 0);
             engine.table().add(slot);
             slot.unclaim();

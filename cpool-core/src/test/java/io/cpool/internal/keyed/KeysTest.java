@@ -48,6 +48,7 @@ class KeysTest extends KeyedFixture {
         assertThat(servers.adapters).hasValue(0);
         assertThat(time.pending()).isZero();
         assertThat(pool.stats())
+                .usingRecursiveComparison()
                 .isEqualTo(new Counts(0, 0, 0, 10, 0, 0, 0, 0, 3, 0, 2, 0, 2, 0, 0, 10, LimitReason.POLICY));
 
         fill("a");

@@ -196,6 +196,14 @@ public final class PooledJedis extends Jedis implements BorrowAware<Jedis> {
         }
     }
 
+    /** Code often calls it to clean up, when the connection may be another borrower's. */
+    @Override
+    public void disconnect() {
+        if (entry == null || entry.isOpen()) {
+            super.disconnect();
+        }
+    }
+
     /** Gives the connection back, as with JedisPool. */
     @Override
     public void close() {

@@ -44,6 +44,8 @@ public final class ConnectionOpener {
         String url = options.get(JdbcOptions.URL);
         if (source == null && url == null) {
             throw new IllegalArgumentException("The url cannot be unset");
+        } else if (source != null && url != null) {
+            throw new IllegalArgumentException("It connects through a driver's DataSource, and takes no url");
         } else if (source != null && (driverClassName != null || !properties.isEmpty())) {
             throw new IllegalArgumentException(
                     "driverClassName and driver properties go with a URL. Set them on the driver's DataSource itself");

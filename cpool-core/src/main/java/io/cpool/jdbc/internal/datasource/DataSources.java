@@ -31,7 +31,7 @@ public final class DataSources {
 
     public static Connection borrow(ConnectionPool<Connection> pool) throws SQLException {
         try {
-            return handleOf(pool.borrow(), pool).lentBy(pool);
+            return handleOf(pool.borrow(), pool).attachTo(pool);
         } catch (PoolException e) {
             throw translate(e);
         }
@@ -47,7 +47,7 @@ public final class DataSources {
                     "08001");
         }
         try {
-            return handleOf(pool.borrow(key), pool).lentBy(pool, key, currentKey);
+            return handleOf(pool.borrow(key), pool).attachTo(pool, key, currentKey);
         } catch (PoolException e) {
             throw translate(e);
         }

@@ -38,6 +38,14 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
     private @Nullable ConnectionPool<Connection> pool;
     private @Nullable KeyedLender<?> keyed;
 
+    /**
+     * An adapter that wraps the pool's own handle has it serve borrow after borrow. What it has made must still end with
+     * each, and so is good only in this generation. The count goes up only if something was made.
+     */
+    private volatile int generation;
+
+    private boolean madeObjects;
+
     ConnectionHandle(Session session, @Nullable PoolEntry<Connection> entry) {
         this.session = session;
         this.entry = entry;
@@ -57,12 +65,12 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
         return borrowed.equals(entry);
     }
 
-    public final Connection lentBy(ConnectionPool<Connection> from) {
+    public final Connection attachTo(ConnectionPool<Connection> from) {
         pool = from;
         return this;
     }
 
-    public final <K> Connection lentBy(
+    public final <K> Connection attachTo(
             KeyedConnectionPool<K, Connection> from, K key, Supplier<? extends @Nullable K> currentKey) {
         keyed = new KeyedLender<>(from, key, currentKey);
         return this;
@@ -76,6 +84,25 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
         return entry != null ? entry.isOpen() : !session.isRetired();
     }
 
+    final boolean isLive(int madeIn) {
+        return madeIn == generation && isLive();
+    }
+
+    /** Returns the generation of an object that is being made. */
+    final int newObject() {
+        madeObjects = true;
+        return generation;
+    }
+
+    /** Tells the pool's own handle that a borrow has ended. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread at a time returns a connection.
+    public final void endObjects() {
+        if (madeObjects) {
+            madeObjects = false;
+            generation++;
+        }
+    }
+
     /** Comes before new work, and before {@link #enter}: a refusal is not the driver's error, and is not judged. */
     final void requireOwnKey() throws SQLException {
         if (keyed != null && isLive()) {
@@ -85,11 +112,16 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
 
     /** Starts a call that may reach the server. {@link #leave} must follow. */
     final void enter() throws SQLException {
-        if (isLive()) { // A dead handle must not make a later borrow look busy.
+        enter(generation);
+    }
+
+    /** The same for an object that this handle made. */
+    final void enter(int madeIn) throws SQLException {
+        if (isLive(madeIn)) { // A dead handle must not make a later borrow look busy.
             // Race: we count the call and then look at the borrow, while a release ends the borrow and then looks at
             // the count. Both writes are atomic, so either the call is refused, or the clean-up waits for it.
             session.countCall(1);
-            if (isLive()) {
+            if (isLive(madeIn)) {
                 session.callStarted();
                 return;
             }

@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 abstract class JdbcObjectHandle<D> implements Wrapper {
     final ConnectionHandle owner;
     final D raw;
+    private final int madeIn;
 
     JdbcObjectHandle(ConnectionHandle owner, D raw) {
         this.owner = owner;
         this.raw = raw;
+        madeIn = owner.newObject();
     }
 
     final boolean isLive() {
-        return owner.isLive();
+        return owner.isLive(madeIn);
     }
 
     /** Guards a call that cannot start a transaction. */
@@ -50,7 +52,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
 
     /** Starts any other call. {@link #leave} must follow. */
     final void enter() throws SQLException {
-        owner.enter();
+        owner.enter(madeIn);
     }
 
     /** Comes after {@link #enter}, for a call that could see a setting or start a transaction. */
@@ -70,17 +72,17 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     }
 
     final SQLException failIfLive(SQLException error) {
-        return owner.failIfLive(error);
+        return isLive() ? fail(error) : error;
     }
 
     @Override
     public final <T> T unwrap(Class<T> type) throws SQLException {
-        return owner.unwrap(this, raw, type);
+        return owner.unwrap(this, requireLive(), type);
     }
 
     @Override
     public final boolean isWrapperFor(Class<?> type) throws SQLException {
-        return owner.isWrapperFor(this, raw, type);
+        return owner.isWrapperFor(this, requireLive(), type);
     }
 
     /** Gives the driver its own object back, since it may cast what it is passed. */

@@ -12,9 +12,9 @@ import io.cpool.jdbc.internal.connect.TimeLimit;
 import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.options.JdbcOptions;
-import io.cpool.jdbc.internal.session.CleanReturn;
 import io.cpool.jdbc.internal.session.CleanUp;
 import io.cpool.jdbc.internal.session.Disconnect;
+import io.cpool.jdbc.internal.session.FastReturn;
 import io.cpool.jdbc.internal.session.Probe;
 import io.cpool.jdbc.internal.session.Session;
 import io.cpool.jdbc.internal.session.SessionContext;
@@ -89,8 +89,10 @@ public final class ConnectionLifecycle {
     }
 
     /** Readies a connection for its next borrower, or throws if it cannot be lent again. */
-    public void reset(Session session) throws SQLException {
-        if (!session.isBroken() && !CleanReturn.tryFinish(session)) {
+    public void reset(ConnectionHandle handle) throws SQLException {
+        Session session = handle.session;
+        handle.endObjects();
+        if (!session.isBroken() && !FastReturn.tryFinish(session)) {
             cleanUp(session);
         }
         session.requireFit();
@@ -125,7 +127,7 @@ public final class ConnectionLifecycle {
 
     private boolean keep(ConnectionHandle handle) {
         try {
-            reset(handle.session);
+            reset(handle);
         } catch (SQLException | NotReusableException useless) {
             return false;
         }

@@ -49,7 +49,7 @@ public final class CleanUp {
      * another thread may hold through an unwrapped object, nor a result that keeps streaming.
      */
     public boolean isBoundedByNetworkTimeout() {
-        if (session.isUnfinished()
+        if (session.hasOpenCallsOrObjects()
                 || !driver.isDirect()
                 || !(session.first.get(JdbcProperty.NETWORK_TIMEOUT) instanceof Integer)) {
             return false;
@@ -109,7 +109,7 @@ public final class CleanUp {
 
     /** First, since a result that is still streaming blocks the rollback. Some drivers also cancel a running query. */
     private boolean closeStatements() throws SQLException {
-        if (onThisThread || !session.isUnfinished()) {
+        if (onThisThread || !session.hasOpenCallsOrObjects()) {
             return false;
         }
         report.add(Undo.STATEMENTS);

@@ -12,7 +12,7 @@ public final class Disconnect {
         if (session.closed) {
             return;
         }
-        if (session.endsByAbort() || session.isUnfinished() || session.mayHoldWork()) {
+        if (session.endsByAbort() || session.hasOpenCallsOrObjects() || session.mayHoldWork()) {
             abort(session);
             return;
         }

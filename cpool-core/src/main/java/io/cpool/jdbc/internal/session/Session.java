@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection of the driver's, and the record of what its present borrower does to it. The handles write that record
- * through the methods here. On return, {@code CleanReturn} and {@code CleanUp} read it.
+ * through the methods here. On return, {@code FastReturn} and {@code CleanUp} read it.
  *
  * <p>The plain fields belong to the borrower. Its handle and the pool's hand-over order them from one holder to
  * the next.

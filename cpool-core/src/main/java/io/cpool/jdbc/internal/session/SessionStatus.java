@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +17,15 @@ import org.jspecify.annotations.Nullable;
 public abstract class SessionStatus {
     private static final AtomicIntegerFieldUpdater<SessionStatus> CALLS =
             AtomicIntegerFieldUpdater.newUpdater(SessionStatus.class, "calls");
+    private static final AtomicReferenceFieldUpdater<SessionStatus, @Nullable AutoCloseable> FIRST_OPEN =
+            AtomicReferenceFieldUpdater.newUpdater(SessionStatus.class, AutoCloseable.class, "firstOpen");
 
     /** Counts the running calls. Each change of it also publishes what that call has noted. */
     private volatile int calls;
 
     // One open statement at a time is the rule, and costs no lock. If two threads race for this field, the loser's
     // statement still dies with the borrow, but the driver frees it only with the connection.
-    private @Nullable AutoCloseable firstOpen;
+    private volatile @Nullable AutoCloseable firstOpen;
 
     /** Written under this session's lock. */
     private volatile @Nullable Set<AutoCloseable> moreOpen;
@@ -49,7 +52,7 @@ public abstract class SessionStatus {
     /** Notes a statement or a result of the driver's, from within the call that made it. */
     public final void opened(AutoCloseable object) {
         if (firstOpen == null) {
-            firstOpen = object;
+            FIRST_OPEN.lazySet(this, object); // The end of the call publishes it.
         } else {
             openedAnother(object);
         }
@@ -62,9 +65,8 @@ public abstract class SessionStatus {
     }
 
     public final void closed(AutoCloseable object) {
-        if (firstOpen == object) {
-            firstOpen = null;
-        } else {
+        // Race: a close that another thread's release overtakes must not forget the next borrower's statement.
+        if (!FIRST_OPEN.compareAndSet(this, object, null)) {
             closedAnother(object);
         }
     }
@@ -89,7 +91,7 @@ public abstract class SessionStatus {
     }
 
     /** Race: the calls first. One that has ended has also noted what it left open. */
-    final boolean isUnfinished() {
+    final boolean hasOpenCallsOrObjects() {
         return calls != 0 || firstOpen != null || moreOpen != null;
     }
 

@@ -4,6 +4,7 @@ import io.cpool.ConnectionInfo;
 import io.cpool.PoolPolicy;
 import io.cpool.PoolStats;
 import io.cpool.boot.internal.properties.Options;
+import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -20,11 +21,15 @@ final class PoolViews {
     private PoolViews() {}
 
     static Map<String, @Nullable Object> of(PoolStats stats) {
-        return fields((Record) stats, PoolStats.class);
+        Map<String, @Nullable Object> view = new LinkedHashMap<>();
+        for (Field field : PoolStats.class.getFields()) {
+            view.put(field.getName(), plain(ReflectionUtils.getField(field, stats)));
+        }
+        return view;
     }
 
     static List<Map<String, @Nullable Object>> of(List<ConnectionInfo> snapshot) {
-        return snapshot.stream().map(info -> fields(info, ConnectionInfo.class)).toList();
+        return snapshot.stream().map(PoolViews::fields).toList();
     }
 
     static Map<String, @Nullable Object> of(PoolPolicy policy) {
@@ -36,18 +41,17 @@ final class PoolViews {
         return view;
     }
 
-    private static Map<String, @Nullable Object> fields(Record record, Class<?> api) {
+    private static Map<String, @Nullable Object> fields(Record record) {
         Map<String, @Nullable Object> view = new LinkedHashMap<>();
         for (RecordComponent field : record.getClass().getRecordComponents()) {
-            String name = field.getName();
-            view.put(name, plain(ReflectionUtils.invokeMethod(ClassUtils.getMethod(api, name), record)));
+            view.put(field.getName(), plain(ReflectionUtils.invokeMethod(field.getAccessor(), record)));
         }
         return view;
     }
 
     private static @Nullable Object plain(@Nullable Object value) {
         if (value instanceof Record record) {
-            return fields(record, record.getClass());
+            return fields(record);
         }
         if (value instanceof List<?> stack) {
             return stack.stream().map(String::valueOf).toList();

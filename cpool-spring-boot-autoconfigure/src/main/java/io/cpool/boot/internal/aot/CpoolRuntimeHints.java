@@ -55,10 +55,10 @@ public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFacto
                 RedisProperties.class,
                 PoolPolicy.class,
                 PoolStats.class,
-                PoolStats.class.getPermittedSubclasses()[0],
                 ConnectionInfo.class,
                 ConnectionInfo.Holder.class)) {
-            hints.reflection().registerType(type, MemberCategory.INVOKE_PUBLIC_METHODS);
+            hints.reflection()
+                    .registerType(type, MemberCategory.INVOKE_PUBLIC_METHODS, MemberCategory.ACCESS_PUBLIC_FIELDS);
         }
         // Boot's DataSourceBuilder reaches the constructor and the bean properties.
         hints.reflection()

@@ -13,6 +13,7 @@ import static org.awaitility.Awaitility.await;
 import io.cpool.ConnectionPool;
 import io.cpool.LimitReason;
 import io.cpool.PoolException;
+import io.cpool.PoolStats;
 import io.cpool.WhenUnavailable;
 import io.cpool.boot.internal.registry.PoolRegistry;
 import io.cpool.internal.engine.Counts;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.BeanUtils;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -211,10 +213,13 @@ class ReplicasTest {
 
     @ParameterizedTest
     @CsvSource({"0, 0, false", "2, 1, false", "2, 0, true"})
-    void belowItsLimitAReplicaIsFullOnlyIfItOpensNothingForItsQueue(int waiting, int opening, boolean full) {
+    void belowItsLimitAReplicaIsFullOnlyIfItOpensNothingForItsQueue(int waiting, int opening, boolean full)
+            throws Exception {
         var sevenOfTen = new Counts(7, 0, 7, 50, waiting, opening, 0, 0, 7, 0, 7, 0, 0, 0, 0, 10, LimitReason.POLICY);
 
-        assertThat(Replica.isFull(sevenOfTen)).isEqualTo(full);
+        assertThat(Replica.isFull(
+                        BeanUtils.instantiateClass(PoolStats.class.getDeclaredConstructor(Counts.class), sevenOfTen)))
+                .isEqualTo(full);
     }
 
     @Configuration(proxyBeanMethods = false)

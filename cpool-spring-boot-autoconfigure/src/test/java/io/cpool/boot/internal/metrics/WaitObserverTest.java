@@ -63,7 +63,7 @@ class WaitObserverTest {
                     .observe(() -> pool.borrow().close());
 
             assertThat(tracer.getSpans()).extracting(SimpleSpan::getName).containsExactly("request");
-            assertThat(pool).extracting("borrowing.observer.active").isEqualTo(false);
+            assertThat(pool).extracting("engine.returning.observed").isEqualTo(false);
         });
     }
 }

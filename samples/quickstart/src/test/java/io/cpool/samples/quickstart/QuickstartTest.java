@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cpool.ConnectionPool;
 import io.cpool.LimitReason;
+import io.cpool.ManagedPool;
 import io.cpool.PoolEntry;
+import io.cpool.PoolStats;
 import jakarta.mail.Transport;
 import java.nio.file.Path;
 import java.util.List;
@@ -151,5 +153,13 @@ class QuickstartTest {
                 .toList();
 
         assertThat(charted).map(LimitReason::valueOf).containsExactlyInAnyOrder(LimitReason.values());
+    }
+
+    @Test
+    void anApplicationCanWriteStatsAsJson() {
+        ManagedPool pool = smtp;
+        String json = JsonMapper.shared().writerFor(PoolStats.class).writeValueAsString(pool.stats());
+
+        assertThat(json).contains("\"maximum\":" + pool.policy().maximumPoolSize(), "\"limitReason\":\"POLICY\"");
     }
 }

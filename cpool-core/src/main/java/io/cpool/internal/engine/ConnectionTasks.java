@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Opens, probes and closes connections in the background, and acts on what comes of it. */
-final class Connections<T> {
+final class ConnectionTasks<T> {
     /** Why a connection is probed. */
     enum Purpose {
         /** Somebody needs it. Only this renews the bypass window, or light traffic would prefer each spare in turn. */
@@ -26,7 +26,7 @@ final class Connections<T> {
     private static final Set<RetireReason> BROKEN =
             Set.of(RetireReason.DEAD, RetireReason.DROPPED, RetireReason.RESET_FAILED, RetireReason.UNRESPONSIVE);
 
-    private final Engine<T> pool;
+    private final Engine<T> engine;
 
     // Guarded by the pool's lock.
     private long lastId;
@@ -34,18 +34,18 @@ final class Connections<T> {
     private long retired;
     private int rechecks;
 
-    Connections(Engine<T> pool) {
-        this.pool = pool;
+    ConnectionTasks(Engine<T> engine) {
+        this.engine = engine;
     }
 
     void open(long now) {
-        pool.calls().start(new Create(++lastId, now), pool.limits().createTimeout);
+        engine.calls().start(new Create(++lastId, now), engine.limits().createTimeout);
     }
 
     /** Disowns the creates in flight and the failures so far, which may be those of an old address or password. */
     void startAfresh() {
         rotations++;
-        pool.server().forgetFailure();
+        engine.server().forgetFailure();
     }
 
     /** Probes a claimed slot. */
@@ -53,10 +53,10 @@ final class Connections<T> {
         if (purpose == Purpose.RECHECK) {
             rechecks++;
         } else {
-            pool.server().doubt();
+            engine.server().doubt();
         }
-        pool.housekeeping().idleTime(slot, now); // Fixes it before the probe touches the slot.
-        pool.calls().start(new Probe(slot, now, purpose), pool.limits().validationTimeout);
+        engine.housekeeping().idleTime(slot, now); // Fixes it before the probe touches the slot.
+        engine.calls().start(new Probe(slot, now, purpose), engine.limits().validationTimeout);
     }
 
     /** How many of the probes in flight are rechecks. */
@@ -66,19 +66,19 @@ final class Connections<T> {
 
     /** Passes a connection that was just opened or probed to the first waiter, and tells those who watch the server. */
     private void answered(Slot<T> slot, long generationAtStart, long now) {
-        boolean trusted = pool.table().answered(slot, generationAtStart, now);
+        boolean trusted = engine.table().answered(slot, generationAtStart, now);
         if (trusted) {
-            pool.server().answered();
-            pool.queue().endStarvation();
-            pool.health().serverAnswered();
+            engine.server().answered();
+            engine.queue().endStarvation();
+            engine.health().serverAnswered();
         }
-        pool.rechecks().answered(slot, now);
-        pool.dispatcher().dispatchClaimed(slot, now, trusted);
+        engine.rechecks().answered(slot, now);
+        engine.dispatcher().dispatchClaimed(slot, now, trusted);
     }
 
     /** Closes a slot that nobody holds. */
     void retire(Slot<T> slot, RetireReason reason) {
-        end(slot, reason, Kind.CLOSE, pool.limits().validationTimeout);
+        end(slot, reason, Kind.CLOSE, engine.limits().validationTimeout);
     }
 
     /** Retires a slot now if it is idle, or else when its borrower or its probe is done with it. */
@@ -91,26 +91,26 @@ final class Connections<T> {
     }
 
     void retireAllWhenFree(RetireReason reason) {
-        pool.table().list().forEach(slot -> retireWhenFree(slot, reason));
+        engine.table().list().forEach(slot -> retireWhenFree(slot, reason));
     }
 
     /** Aborts a slot that another thread may be using. */
     void abort(Slot<T> slot, RetireReason reason) {
-        long limit = pool.limits().validationTimeout;
+        long limit = engine.limits().validationTimeout;
         end(slot, reason, Kind.ABORT, reason == RetireReason.UNRESPONSIVE ? Math.min(ABORT_LIMIT, limit) : limit);
     }
 
     private void end(Slot<T> slot, RetireReason reason, Kind how, long limit) {
         if (BROKEN.contains(reason)) { // What broke one may have broken them all.
-            pool.server().doubt();
-            if (pool.limits().probesOnBorrow) {
-                pool.table().suspectAll();
+            engine.server().doubt();
+            if (engine.limits().probesOnBorrow) {
+                engine.table().suspectAll();
             }
         }
         slot.claimByForce();
-        pool.table().remove(slot);
+        engine.table().remove(slot);
         retired++;
-        pool.calls().start(new Close(how, slot, reason), limit);
+        engine.calls().start(new Close(how, slot, reason), limit);
     }
 
     long retiredSoFar() {
@@ -118,7 +118,7 @@ final class Connections<T> {
     }
 
     private final class Create extends AdapterCall {
-        private final long generationAtStart = pool.table().generation();
+        private final long generationAtStart = engine.table().generation();
         private final long rotationsAtStart = rotations;
         private @Nullable T resource;
         private @Nullable CreateFailure failure;
@@ -135,26 +135,26 @@ final class Connections<T> {
         @Override
         void perform() {
             try {
-                resource = Objects.requireNonNull(pool.adapter.create(), "the adapter's create returned null");
+                resource = Objects.requireNonNull(engine.adapter.create(), "the adapter's create returned null");
             } catch (Throwable e) {
-                failure = CreateFailure.of(e, pool.adapter);
+                failure = CreateFailure.of(e, engine.adapter);
             }
-            pool.events.created(id, pool.clock.now() - startedAt, failure == null ? null : failure.text());
+            engine.events.created(id, engine.clock.now() - startedAt, failure == null ? null : failure.text());
         }
 
         @Override
         void finished(long now, boolean writtenOff) {
             if (resource != null) {
-                add(new Slot<>(id, resource, now, pool.clock.jitter()), writtenOff, now);
+                add(new Slot<>(id, resource, now, engine.clock.jitter()), writtenOff, now);
             } else if (failure != null && !writtenOff) {
                 failed(failure, now);
             }
         }
 
         private void add(Slot<T> slot, boolean writtenOff, long now) {
-            pool.server().createTook(now - startedAt);
-            boolean displaced = writtenOff && !pool.ceiling().hasRoom(); // Its place went to another meanwhile.
-            pool.table().add(slot);
+            engine.server().createTook(now - startedAt);
+            boolean displaced = writtenOff && !engine.ceiling().hasRoom(); // Its place went to another meanwhile.
+            engine.table().add(slot);
             if (rotations != rotationsAtStart) {
                 retire(slot, RetireReason.ROTATED);
                 return;
@@ -162,8 +162,8 @@ final class Connections<T> {
             if (displaced) {
                 slot.markToRetire(RetireReason.SURPLUS);
             }
-            pool.server().createSucceeded();
-            pool.housekeeping().setLifetime(slot, now);
+            engine.server().createSucceeded();
+            engine.housekeeping().setLifetime(slot, now);
             answered(slot, generationAtStart, now);
         }
 
@@ -173,9 +173,9 @@ final class Connections<T> {
         }
 
         private void failed(CreateFailure latest, long now) {
-            if (rotations == rotationsAtStart && !pool.isClosed()) {
-                pool.server().createFailed(latest, startedAt, now);
-                pool.health().createFailed(startedAt);
+            if (rotations == rotationsAtStart && !engine.isClosed()) {
+                engine.server().createFailed(latest, startedAt, now);
+                engine.health().createFailed(startedAt);
             }
         }
     }
@@ -183,7 +183,7 @@ final class Connections<T> {
     private final class Probe extends AdapterCall {
         private final Slot<T> slot;
         private final Purpose purpose;
-        private final long generationAtStart = pool.table().generation();
+        private final long generationAtStart = engine.table().generation();
         private boolean alive;
 
         Probe(Slot<T> slot, long now, Purpose purpose) {
@@ -201,12 +201,12 @@ final class Connections<T> {
         void perform() {
             String problem = "validate returned false";
             try {
-                alive = pool.adapter.validate(slot.resource());
+                alive = engine.adapter.validate(slot.resource());
             } catch (Throwable e) {
                 problem = Texts.describe(e);
             }
             if (!alive && !wasInterrupted()) {
-                pool.events.probeFailed(id, problem);
+                engine.events.probeFailed(id, problem);
             }
         }
 
@@ -218,7 +218,7 @@ final class Connections<T> {
         @Override
         void finished(long now, boolean writtenOff) {
             if (alive) {
-                pool.server().probeTook(now - startedAt);
+                engine.server().probeTook(now - startedAt);
             }
             if (writtenOff) {
                 return; // The connection was aborted.
@@ -235,7 +235,7 @@ final class Connections<T> {
 
         @Override
         void timedOut(long now) {
-            pool.lock.log(() -> pool.events.probeFailed(id, "no answer in time"));
+            engine.lock.log(() -> engine.events.probeFailed(id, "no answer in time"));
             abort(slot, RetireReason.UNRESPONSIVE);
         }
     }
@@ -245,7 +245,7 @@ final class Connections<T> {
         private final RetireReason reason;
 
         Close(Kind how, Slot<T> slot, RetireReason reason) {
-            super(how, slot.id(), pool.clock.now());
+            super(how, slot.id(), engine.clock.now());
             this.slot = slot;
             this.reason = reason;
         }
@@ -258,7 +258,7 @@ final class Connections<T> {
         @Override
         void perform() {
             try {
-                pool.events.retired(id, reason, startedAt - slot.times().createdAt(), Slot.borrows(slot.word()));
+                engine.events.retired(id, reason, startedAt - slot.times().createdAt(), Slot.borrows(slot.word()));
             } finally {
                 callAdapter();
             }
@@ -267,12 +267,12 @@ final class Connections<T> {
         private void callAdapter() {
             try {
                 if (kind == Kind.ABORT) {
-                    pool.adapter.abort(slot.resource());
+                    engine.adapter.abort(slot.resource());
                 } else {
-                    pool.adapter.close(slot.resource());
+                    engine.adapter.close(slot.resource());
                 }
             } catch (Throwable e) {
-                pool.events.adapterThrew(kind.method, id, e);
+                engine.events.adapterThrew(kind.method, id, e);
             }
         }
     }

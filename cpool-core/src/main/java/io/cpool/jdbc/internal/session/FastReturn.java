@@ -4,13 +4,13 @@ import io.cpool.jdbc.SessionReset;
 import java.sql.SQLException;
 
 /** The usual return, which needs no word to the server. Any other needs a {@link CleanUp}. */
-public final class CleanReturn {
-    private CleanReturn() {}
+public final class FastReturn {
+    private FastReturn() {}
 
     /** Readies the session for its next borrower, unless it needs a clean-up. Returns whether it did. */
     public static boolean tryFinish(Session session) throws SQLException {
         // Race: while a call is still running, its thread may write the other fields.
-        if (session.isUnfinished() || session.whyUnwanted() != null) {
+        if (session.hasOpenCallsOrObjects() || session.whyUnwanted() != null) {
             return false;
         }
         if (!session.touched) {
