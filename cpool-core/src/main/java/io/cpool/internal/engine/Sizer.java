@@ -65,7 +65,7 @@ final class Sizer<T> {
         } else if (queue.hasHastyWaiter()) {
             controller.late(now);
         } else if (!queue.isEmpty()) {
-            controller.count(ceiling.inService() + queue.size());
+            controller.count(ceiling.inService() + queue.size() - queue.nested());
         }
         int forNested = queue.nested() > 0 ? engine.table().countBorrowed() + queue.nested() : 0;
         limitTo(Math.min(ceiling.maximum(), Math.max(controller.allowed(), forNested)));
@@ -89,7 +89,7 @@ final class Sizer<T> {
                 returns,
                 inUse - keptLong,
                 keptLong,
-                queue.size(),
+                queue.size() - queue.nested(),
                 now - queue.oldestArrival(),
                 queue.shortestTimeout()));
 
