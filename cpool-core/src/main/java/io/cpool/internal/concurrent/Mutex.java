@@ -2,8 +2,10 @@ package io.cpool.internal.concurrent;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reentrant lock of which each release wakes another blocked thread. The JDK's locks wake the next only after the last
@@ -12,17 +14,20 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class Mutex {
     private final ReentrantLock lock = new ReentrantLock();
-    private final Queue<Thread> blocked = new ConcurrentLinkedQueue<>();
+
+    /** A thread that stops waiting empties its place, since taking it out would search the whole queue. */
+    private final Queue<AtomicReference<@Nullable Thread>> blocked = new ConcurrentLinkedQueue<>();
 
     /** An interrupt is kept for later. */
     void lock() {
         boolean interrupted = false;
         while (!lock.tryLock()) {
-            blocked.add(Thread.currentThread());
+            var place = new AtomicReference<@Nullable Thread>(Thread.currentThread());
+            blocked.add(place);
             if (lock.isLocked()) { // Race: the holder may have released it, and looked, before we were there.
                 LockSupport.park(this);
             }
-            blocked.remove(Thread.currentThread());
+            place.set(null);
             interrupted |= Thread.interrupted();
         }
         if (interrupted) {
@@ -33,7 +38,17 @@ final class Mutex {
     void unlock() {
         lock.unlock();
         if (!lock.isHeldByCurrentThread()) {
-            LockSupport.unpark(blocked.poll());
+            wakeOne();
+        }
+    }
+
+    private void wakeOne() {
+        for (var place = blocked.poll(); place != null; place = blocked.poll()) {
+            Thread thread = place.get();
+            if (thread != null) { // Race: if it is just leaving, it tries for the lock next, and that will do.
+                LockSupport.unpark(thread);
+                return;
+            }
         }
     }
 
