@@ -60,7 +60,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
             if (borrow == null) {
                 result.completeExceptionally(failure);
             } else if (Thread.currentThread() == caller) { // A connection was ready, but the work may block.
-                engine.foundation.withConnection().execute(() -> apply(engine, borrow, work, result));
+                engine.foundation.withConnection.execute(() -> apply(engine, borrow, work, result));
             } else {
                 apply(engine, borrow, work, result);
             }
@@ -83,9 +83,9 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
         borrow.slot.handTo(Thread.currentThread());
         try {
             R value = work.applyAndRelease(engine.returning, borrow.slot, borrow.ticket);
-            engine.foundation.afterRelease().execute(() -> result.complete(value));
+            engine.foundation.afterRelease.execute(() -> result.complete(value));
         } catch (Throwable e) {
-            engine.foundation.afterRelease().execute(() -> result.completeExceptionally(e));
+            engine.foundation.afterRelease.execute(() -> result.completeExceptionally(e));
         }
     }
 
@@ -104,7 +104,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
             }
             if (borrow() != null && !delivering.get()) {
                 // Its turn in the lane may be far off, and it has a connection.
-                engine.foundation.workers().execute(this::deliver);
+                engine.foundation.workers.execute(this::deliver);
             }
         });
     }
@@ -113,8 +113,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
     @Override
     public void run() {
         Timers.cancel(timer);
-        (borrow() != null ? engine.foundation.withConnection() : engine.foundation.afterRefusal())
-                .execute(this::deliver);
+        (borrow() != null ? engine.foundation.withConnection : engine.foundation.afterRefusal).execute(this::deliver);
     }
 
     private void deliver() {

@@ -235,9 +235,7 @@ public final class Borrowing<T> {
             }
         };
         Duration limit = Duration.ofNanos(engine.limits().leakTimeout);
-        watch.start(engine.foundation
-                .timer()
-                .schedule(() -> engine.foundation.workers().execute(report), limit));
+        watch.start(engine.foundation.timer.schedule(() -> engine.foundation.workers.execute(report), limit));
         slot.watchWith(watch);
         if (slot.isAbandoned() || engine.isClosed()) { // Race: they may have looked before the watch was there.
             watch.cancel();

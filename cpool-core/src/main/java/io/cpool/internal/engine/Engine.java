@@ -80,9 +80,9 @@ public final class Engine<T> {
         this.limits = limits;
         this.ceiling = ceiling;
         this.sharing = sharing;
-        clock = foundation.clock();
+        clock = foundation.clock;
         Runnable step = this::reconcile;
-        lock = foundation.lock().reconciledBy(() -> sharing.aroundReconcile(step));
+        lock = foundation.lock.reconciledBy(() -> sharing.aroundReconcile(step));
         alarm = new Alarm(lock);
         table = new SlotTable<>(ceiling);
         returning = new Returning<>(this, table, dispatcher);
@@ -94,7 +94,7 @@ public final class Engine<T> {
     /** Finds out which optional methods need calling. A key's real adapter arrives late, but before its first connection. */
     public void detectHooks(ConnectionFactory<?> real, boolean reportsBreakage) {
         borrowing.callBeforeBorrow(overrides(real, "beforeBorrow"));
-        returning.callOnReturn(overrides(real, "isBroken"), foundation.resets() && overrides(real, "reset"));
+        returning.callOnReturn(overrides(real, "isBroken"), foundation.resets && overrides(real, "reset"));
         rechecks.setNeeded(!reportsBreakage);
     }
 

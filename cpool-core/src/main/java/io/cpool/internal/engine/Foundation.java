@@ -18,29 +18,43 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The clock, the threads and the lock that a pool runs on. All keys of a keyed pool have the same.
- *
- * <p>The code that follows an asynchronous borrow may block, so each kind has a lane of its own. Stages that hold no
- * connection then cannot strand one that does.
- *
- * @param timer keeps the deadlines
- * @param scheduler runs the housekeeping. It may be the user's, so no deadline depends on it
- * @param resets false for a holder who keeps its session from one borrow to the next
- */
-public record Foundation(
-        Clock clock,
-        Workers workers,
-        PoolScheduler timer,
-        PoolScheduler scheduler,
-        PoolLock lock,
-        Lane withConnection,
-        Lane afterRefusal,
-        Lane afterRelease,
-        boolean resets) {
-
+/** The clock, the threads and the lock that a pool runs on. All keys of a keyed pool have the same. */
+public final class Foundation {
     /** How many that hold no connection may block in a lane, and how many more than the ceiling that do. */
     private static final int LANE_WIDTH = 64;
+
+    public final Clock clock;
+    public final PoolLock lock;
+    final Workers workers;
+
+    /** Keeps the deadlines. */
+    final PoolScheduler timer;
+
+    /** Runs the housekeeping. It may be the user's, so no deadline depends on it. */
+    final PoolScheduler scheduler;
+
+    // The code that follows an asynchronous borrow may block, so each kind has a lane of its own. Stages that hold no
+    // connection then cannot strand one that does.
+    final Lane withConnection;
+    final Lane afterRefusal;
+    final Lane afterRelease;
+
+    /** False for a holder who keeps its session from one borrow to the next. */
+    final boolean resets;
+
+    private Foundation(Builder given, Events events, Ceiling ceiling) {
+        clock = given.clock;
+        workers = given.timer instanceof Workers simulated
+                ? simulated
+                : new Workers(events.poolName(), given.threadFactory, events::threadNotStarted);
+        timer = Objects.requireNonNullElse(given.timer, workers);
+        scheduler = given.scheduler == null ? timer : new SharedScheduler(given.scheduler, timer, clock, workers);
+        lock = new PoolLock(timer, workers);
+        withConnection = new Lane(workers, () -> ceiling.maximum() + LANE_WIDTH);
+        afterRefusal = new Lane(workers, () -> LANE_WIDTH);
+        afterRelease = new Lane(workers, () -> LANE_WIDTH);
+        resets = given.resets;
+    }
 
     /** What the builders of both pools collect. */
     public static final class Builder {
@@ -92,20 +106,7 @@ public record Foundation(
 
         /** Starts no thread yet. */
         public Foundation build(Events events, Ceiling ceiling) {
-            Workers workers = timer instanceof Workers simulated
-                    ? simulated
-                    : new Workers(events.poolName(), threadFactory, events::threadNotStarted);
-            PoolScheduler deadlines = Objects.requireNonNullElse(timer, workers);
-            return new Foundation(
-                    clock,
-                    workers,
-                    deadlines,
-                    scheduler == null ? deadlines : new SharedScheduler(scheduler, deadlines, clock, workers),
-                    new PoolLock(deadlines, workers),
-                    new Lane(workers, () -> ceiling.maximum() + LANE_WIDTH),
-                    new Lane(workers, () -> LANE_WIDTH),
-                    new Lane(workers, () -> LANE_WIDTH),
-                    resets);
+            return new Foundation(this, events, ceiling);
         }
     }
 }

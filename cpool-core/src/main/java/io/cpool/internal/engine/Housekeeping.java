@@ -178,8 +178,7 @@ final class Housekeeping<T> {
     private Future<?> changeAfter(long nanos, LongConsumer change) {
         // Very short times are legal, but must not become a busy loop.
         Duration delay = Duration.ofNanos(Math.max(nanos, Clock.MILLISECOND));
-        return engine.foundation
-                .scheduler()
-                .schedule(() -> engine.lock.changeAndReconcile(() -> change.accept(engine.clock.now())), delay);
+        return engine.foundation.scheduler.schedule(
+                () -> engine.lock.changeAndReconcile(() -> change.accept(engine.clock.now())), delay);
     }
 }

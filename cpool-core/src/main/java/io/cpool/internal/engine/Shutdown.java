@@ -62,8 +62,8 @@ public final class Shutdown {
 
     /** The last step of a close. */
     public static void endThreads(Foundation foundation, Events events) {
-        foundation.workers().stop();
-        foundation.workers().awaitEnd();
+        foundation.workers.stop();
+        foundation.workers.awaitEnd();
         events.listeners().closed();
     }
 }

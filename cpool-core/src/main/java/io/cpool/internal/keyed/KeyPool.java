@@ -64,7 +64,7 @@ final class KeyPool<T> {
         this.label = label;
         this.common = common;
         this.onForgotten = onForgotten;
-        madeAt = common.foundation().clock().now();
+        madeAt = common.foundation().clock.now();
         share = common.sharedTotal().newShare(label, this::reconcile);
         var adapter = new LateAdapter<T>(limits.policy);
         var ceiling = new Ceiling(limits.policy.maximumPoolSize(), common.total());
@@ -87,7 +87,7 @@ final class KeyPool<T> {
 
     private void adapterFound(ConnectionFactory<T> adapter, boolean reportsBreakage) {
         engine.detectHooks(adapter, reportsBreakage);
-        adapterCameLate = !occupancy.hasWaiters() && common.foundation().clock().now() - madeAt >= SLOW_LOOKUP;
+        adapterCameLate = !occupancy.hasWaiters() && common.foundation().clock.now() - madeAt >= SLOW_LOOKUP;
     }
 
     /** Returns false if the key has ended, and the borrower must make it anew. */
@@ -102,12 +102,12 @@ final class KeyPool<T> {
         users.updateAndGet(count -> count == ENDED ? ENDED : count - 1);
         if (!holdsConnection) {
             engine.lock.changeAndReconcile(
-                    () -> usedAt = common.foundation().clock().now());
+                    () -> usedAt = common.foundation().clock.now());
         }
     }
 
     private void reconcile(Runnable engineStep) {
-        long now = common.foundation().clock().now();
+        long now = common.foundation().clock.now();
         CreateFailure failure = lookup.failure();
         forKeyFailed = failure != null && !lookup.isStuck(); // Asking again now would pile up threads.
         if (occupancy.hasWaiters()) {

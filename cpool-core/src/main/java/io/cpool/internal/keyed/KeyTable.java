@@ -36,7 +36,7 @@ final class KeyTable<K, T> {
     KeyTable(KeyedConnectionFactory<K, T> adapters, PoolPolicy policy, KeyPool.Common common) {
         this.adapters = adapters;
         this.common = common;
-        lock = common.foundation().lock();
+        lock = common.foundation().lock;
         limits = new Limits(policy);
     }
 

@@ -48,9 +48,9 @@ public final class KeyedEngine<K, T> {
         var total = new Ceiling(maximumTotal);
         this.events = events;
         foundation = setUp.build(events, total);
-        clock = foundation.clock();
-        calls = new KeyCalls(foundation.lock(), maximumTotal + EXTRA_LOOKUPS);
-        var shared = new SharedTotal(total, foundation.lock(), clock);
+        clock = foundation.clock;
+        calls = new KeyCalls(foundation.lock, maximumTotal + EXTRA_LOOKUPS);
+        var shared = new SharedTotal(total, foundation.lock, clock);
         keys = new KeyTable<>(adapters, policy, new KeyPool.Common(foundation, total, shared, events, calls));
     }
 
@@ -159,15 +159,14 @@ public final class KeyedEngine<K, T> {
 
     private void finishClosing(List<KeyPool<T>> all) {
         awaitCalls(all);
-        foundation.lock().await(calls::isIdle, limits().validationTimeout); // Those of keys that ended earlier.
+        foundation.lock.await(calls::isIdle, limits().validationTimeout); // Those of keys that ended earlier.
         Shutdown.endThreads(foundation, events);
     }
 
     private void awaitCalls(List<KeyPool<T>> keyPools) {
         Shutdown.awaitCalls(engines(keyPools));
-        foundation
-                .lock()
-                .await(() -> keyPools.stream().noneMatch(KeyPool::isClosingItsAdapter), limits().validationTimeout);
+        foundation.lock.await(
+                () -> keyPools.stream().noneMatch(KeyPool::isClosingItsAdapter), limits().validationTimeout);
     }
 
     private List<Engine<T>> engines(List<KeyPool<T>> keyPools) {

@@ -43,7 +43,7 @@ public final class Inside<T> {
     public boolean hasLoggedAndScheduled() {
         Lane logging = field(engine.lock, "shared.logging");
         Lane scheduling =
-                engine.foundation.scheduler() instanceof SharedScheduler shared ? field(shared, "lane") : logging;
+                engine.foundation.scheduler instanceof SharedScheduler shared ? field(shared, "lane") : logging;
         return logging.isIdle() && scheduling.isIdle();
     }
 
