@@ -10,7 +10,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -200,9 +199,8 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
 
         /** Adds properties that are passed to the driver with the URL. */
         public Builder properties(Map<String, String> properties) {
-            Map<String, String> all = new LinkedHashMap<>(options.require(JdbcOptions.PROPERTIES));
-            all.putAll(properties);
-            return set(JdbcOptions.PROPERTIES, all);
+            options = options.plusProperties(properties);
+            return this;
         }
 
         /** Sets the auto-commit mode that each borrow starts in. */

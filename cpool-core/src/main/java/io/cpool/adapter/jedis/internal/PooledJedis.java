@@ -190,8 +190,12 @@ public final class PooledJedis extends Jedis implements BorrowAware<Jedis> {
         return super.multi();
     }
 
+    private boolean isLive() {
+        return entry == null || entry.isOpen();
+    }
+
     private void requireBorrow() {
-        if (entry != null && !entry.isOpen()) {
+        if (!isLive()) {
             throw new IllegalStateException("This client is closed: its connection went back to the pool");
         }
     }
@@ -199,7 +203,7 @@ public final class PooledJedis extends Jedis implements BorrowAware<Jedis> {
     /** Code often calls it to clean up, when the connection may be another borrower's. */
     @Override
     public void disconnect() {
-        if (entry == null || entry.isOpen()) {
+        if (isLive()) {
             super.disconnect();
         }
     }

@@ -102,6 +102,13 @@ public final class JdbcOptions {
         return new JdbcOptions(next, namesDriver ? Thread.currentThread().getContextClassLoader() : driverLoader);
     }
 
+    /** Adds to the driver's properties, and replaces those of the same name. */
+    public JdbcOptions plusProperties(Map<String, String> more) {
+        Map<String, String> all = new LinkedHashMap<>(require(PROPERTIES));
+        all.putAll(more);
+        return with(PROPERTIES, all);
+    }
+
     /** Sets the option of this name, from a bean property that has its type. */
     @SuppressWarnings("unchecked")
     public JdbcOptions withNamed(String name, @Nullable Object value) {

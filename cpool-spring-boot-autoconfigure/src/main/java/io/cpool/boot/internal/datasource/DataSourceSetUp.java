@@ -118,7 +118,7 @@ final class DataSourceSetUp {
                 log.warn("Pool '{}' gets its policy in code, so {} has no effect", name, unread);
             }
         }
-        given.keySet().removeIf(option -> !Options.isJdbc(option) || option.equals(ReplicaSetUp.OPTION));
+        given.keySet().removeIf(option -> !Options.isJdbc(option) || option.equals(Options.REPLICAS));
         if (main && source.getUrl() != null && hasServiceConnection()) {
             given.keySet().removeAll(LOGIN);
         } else {
@@ -137,7 +137,7 @@ final class DataSourceSetUp {
     @Nullable
     ReplicaPools replicas(Object instance) {
         Property urls =
-                beans.getBean(PropertyIndex.class).section(name).properties().get(ReplicaSetUp.OPTION);
+                beans.getBean(PropertyIndex.class).section(name).properties().get(Options.REPLICAS);
         if (urls == null) {
             return null;
         }

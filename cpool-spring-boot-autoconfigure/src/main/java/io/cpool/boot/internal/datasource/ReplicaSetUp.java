@@ -17,7 +17,6 @@ import org.springframework.util.ClassUtils;
 
 /** Reads {@code jdbc.replicas} for one DataSource bean, and refuses it where reads could not be routed safely. */
 final class ReplicaSetUp {
-    static final String OPTION = "jdbc.replicas";
 
     private static final String PROXY = "org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy";
 

@@ -5,7 +5,6 @@ import io.cpool.jdbc.JdbcConnectionFactory;
 import io.cpool.jdbc.MissingDriverException;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.internal.options.JdbcOptions;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -82,12 +81,10 @@ public record JdbcProperties(
 
     /** Sets only these {@linkplain Options options}, and adds the driver's properties, so that all else stays as it is. */
     public JdbcOptions applyTo(JdbcOptions earlier, Set<String> options) {
-        Map<String, String> all = new LinkedHashMap<>(earlier.require(JdbcOptions.PROPERTIES));
-        all.putAll(properties);
-        JdbcOptions result = earlier.with(JdbcOptions.PROPERTIES, all);
+        JdbcOptions result = earlier.plusProperties(properties);
         BeanWrapper values = new BeanWrapperImpl(this);
         for (String option : options) {
-            if (Options.isJdbc(option) && !Options.isDriverProperty(option) && !option.equals("jdbc.replicas")) {
+            if (Options.isJdbc(option) && !Options.isDriverProperty(option) && !option.equals(Options.REPLICAS)) {
                 String name = Conventions.attributeNameToPropertyName(option.substring("jdbc.".length()));
                 result = result.withNamed(name, values.getPropertyValue(name));
             }

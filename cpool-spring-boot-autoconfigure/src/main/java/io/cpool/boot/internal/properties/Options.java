@@ -25,6 +25,7 @@ public final class Options {
     static final Map<String, Class<?>> PER_POOL = typesOf(PoolProperties.class);
 
     public static final String MAXIMUM_TOTAL = "maximum-total";
+    public static final String REPLICAS = "jdbc.replicas";
     static final String HEALTH_REQUIRED = "health-required";
 
     private static final String DRIVER_PROPERTIES = "jdbc.properties";
