@@ -2,7 +2,6 @@ package io.cpool;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.RECORDS;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -24,7 +23,10 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.engine.Counts;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
@@ -41,6 +43,8 @@ class ArchitectureTest {
     private static final JavaClasses POOL = CORE.that(resideInAnyPackage("io.cpool", INTERNAL + ".."));
 
     private static final String ENGINE = INTERNAL + ".engine";
+
+    private static final Map<String, Integer> LARGER_PACKAGES = Map.of("io.cpool", 22, ENGINE, 34);
 
     /** A thread whose stack has overflowed may have no room to call a method. */
     private static final Set<String> SET_WITHOUT_A_CALL = Set.of("Returning.anyLost", "Slot.lostTicket");
@@ -79,18 +83,46 @@ class ArchitectureTest {
                 });
     }
 
-    /** The engine's classes may use each other freely. */
     @Test
     void packagesDoNotDependOnEachOtherInCircles() {
         slices().matching(INTERNAL + ".(*)").should().beFreeOfCycles().check(POOL);
     }
 
+    /**
+     * The engine counts as one. So do the handles, since JDBC leads from a result to its statement and connection, and
+     * back.
+     */
+    @Test
+    void internalClassesDoNotDependOnEachOtherInCircles() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        String where = type.getPackageName();
+                        return where.equals("io.cpool")
+                                ? SliceIdentifier.ignore()
+                                : SliceIdentifier.of(
+                                        where.equals(ENGINE) || where.endsWith(".handle")
+                                                ? where
+                                                : topLevel(type).getName());
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "top-level classes";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
+                .check(CORE);
+    }
+
+    /** Counts takes figures, not parts. */
     @Test
     void noConstructorOfTheEngineTakesMoreThanSixParts() {
         constructors()
                 .that()
                 .areDeclaredInClassesThat(
-                        resideInAnyPackage(ENGINE, INTERNAL + ".keyed").and(not(RECORDS)))
+                        resideInAnyPackage(ENGINE, INTERNAL + ".keyed").and(not(equivalentTo(Counts.class))))
                 .should(have(describe(
                         "at most six parameters", made -> made.getParameters().size() <= 6)))
                 .check(POOL);
@@ -165,7 +197,7 @@ class ArchitectureTest {
                 .collect(groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())))
                 .forEach((name, files) -> assertThat(files)
                         .as(name)
-                        .hasSizeLessThanOrEqualTo(name.equals(ENGINE) ? 35 : 24)
+                        .hasSizeLessThanOrEqualTo(LARGER_PACKAGES.getOrDefault(name, 21))
                         .contains("package-info"));
     }
 

@@ -54,10 +54,9 @@ class OutageDrillsTest {
                     rig.idle();
                     int before = rig.ledger.creates.get();
                     rig.request();
-                    // Two if the new one is probed again: a slow probe earns another connect.
                     assertThat(rig.ledger.creates.get() - before)
                             .as("reconnects")
-                            .isBetween(1, 2);
+                            .isEqualTo(1);
                 }
 
                 server.stop();

@@ -71,7 +71,7 @@ class CpoolDataSourceTest {
             try (var source = new CpoolDataSource(driver.dataSource(), given)) {
                 assertThat(source.settings().useDefaults(OFFERED, OFFERED_DRAIN))
                         .isFalse();
-                assertThat(source.getPolicy()).isEqualTo(PoolPolicy.defaults());
+                assertThat(source.getPolicy()).isEqualTo(PoolPolicy.defaults()).isSameAs(given);
                 assertThat(source.getDrainTimeout()).isEqualTo(OFFERED_DRAIN);
             }
         }

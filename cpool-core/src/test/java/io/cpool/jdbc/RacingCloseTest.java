@@ -12,6 +12,7 @@ import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -151,6 +152,16 @@ class RacingCloseTest {
             assertThat(catchThrowable(metaData::getCatalogs)).hasMessageContaining("went back to the pool");
             assertThat(catchThrowable(() -> connection.createStatement().execute("SELECT 1")))
                     .isNull();
+            factory.close(connection);
+        }
+    }
+
+    @Test
+    void theFactorysOwnConnectionRefusesAnAbort() throws Exception {
+        try (var factory = new JdbcConnectionFactory(new FakeDriver().dataSource())) {
+            Connection connection = factory.create();
+            assertThat(catchThrowable(() -> connection.abort(Runnable::run)))
+                    .isInstanceOf(SQLFeatureNotSupportedException.class);
             factory.close(connection);
         }
     }
