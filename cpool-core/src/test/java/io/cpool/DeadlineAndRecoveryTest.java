@@ -182,6 +182,25 @@ class DeadlineAndRecoveryTest extends PoolFixture {
         assertThat(borrower.number()).isEqualTo(2);
     }
 
+    /** The last death is found during the connect, so the new connection is probed too, late in the borrower's wait. */
+    @Test
+    void rule12_noCreateStartsBesideAProbeThatIsNotSlow() {
+        build(size(2));
+        fill(2);
+        adapter.made.forEach(connection -> connection.dead = true);
+        advance(seconds(1));
+        adapter.onValidate = adapter.take(ms(60));
+        adapter.onCreate = adapter.take(ms(100));
+        var borrower = borrower();
+        advance(ms(130));
+        adapter.onValidate = adapter.take(ms(1));
+        advance(seconds(1));
+
+        assertThat(borrower.number()).isEqualTo(3);
+        assertThat(conn(3).probes).hasValue(1);
+        assertThat(adapter.attempts).hasValue(3);
+    }
+
     @ParameterizedTest
     @CsvSource({"1, 0, 500", "10, 0, 500", "1, 1200, 1200"})
     void rule12_oneSilentProbeIsAbortedToMakeRoomButNotEarly(int size, int createMillis, int abortMillis) {

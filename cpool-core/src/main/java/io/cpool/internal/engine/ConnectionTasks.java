@@ -67,8 +67,8 @@ final class ConnectionTasks<T> {
     /** Passes a connection that was just opened or probed to the first waiter, and tells those who watch the server. */
     private void answered(Slot<T> slot, long generationAtStart, long now) {
         boolean trusted = engine.table().answered(slot, generationAtStart, now);
+        engine.server().answered(trusted, now);
         if (trusted) {
-            engine.server().answered();
             engine.queue().endStarvation();
             engine.health().serverAnswered();
         }

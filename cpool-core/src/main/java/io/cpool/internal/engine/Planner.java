@@ -70,7 +70,9 @@ final class Planner<T> {
         // Nobody is made to wait for a recheck that may take a while.
         int notCountedOn =
                 Math.max(slow, server.probesMayBeNoticeable() ? engine.tasks().rechecks() : 0);
-        boolean hedging = server.isInDoubt() && (slow > 0 || (first != null && now - first.since() >= slowAfter));
+        // A wait that an answer has interrupted, as that of a new connection, says nothing against the server.
+        boolean unanswered = first != null && now - Math.max(first.since(), server.answeredAt()) >= slowAfter;
+        boolean hedging = server.isInDoubt() && (slow > 0 || unanswered);
         // Each slow probe earns another, so a pool of dead flows is searched in a few doublings.
         int wanted = demand + (hedging ? Math.min(slow, MOST_EXTRA_PROBES) : 0);
         if (anyIdle && engine.limits().probes) {

@@ -35,6 +35,7 @@ final class Server {
     private final MedianTime probeTime = new MedianTime();
     private final Throttle warnings = new Throttle();
     private boolean inDoubt;
+    private long answeredAt;
     private boolean lastCreateHung;
     private @Nullable CreateFailure failure;
     private long failingSince;
@@ -58,8 +59,14 @@ final class Server {
         inDoubt = true;
     }
 
-    void answered() {
-        inDoubt = false;
+    /** An answer that may be older than the news of a failure is not trusted, and lifts no doubt. */
+    void answered(boolean trusted, long now) {
+        answeredAt = now;
+        inDoubt &= !trusted;
+    }
+
+    long answeredAt() {
+        return answeredAt;
     }
 
     void probeTook(long nanos) {
