@@ -34,6 +34,9 @@ final class Server implements ConnectionFactory<Server.Session> {
     long connectTime = 10 * MILLISECOND;
     long closeTime;
 
+    /** A probe is a query with this much work, unless it is 0. */
+    long probeWork;
+
     /** Each connect takes from 1 to this many times its usual time. */
     double connectSpread = 1;
 
@@ -139,6 +142,9 @@ final class Server implements ConnectionFactory<Server.Session> {
     public boolean validate(Session session) {
         while (state == State.PAUSED || state == State.SILENT) {
             world.block(waitingForChange::add);
+        }
+        if (probeWork > 0) {
+            world.block(wake -> query(session, probeWork, wake));
         }
         return isAlive(session);
     }

@@ -64,20 +64,30 @@ final class Sizer<T> {
             controller.giveWay(LimitReason.DEADLINE);
         } else if (queue.hasHastyWaiter()) {
             controller.late(now);
-        } else if (!queue.isEmpty()) {
-            controller.count(ceiling.inService() + queue.size() - queue.nested());
+        } else if (!queue.isEmpty() && isCrowded(controller)) {
+            controller.giveWay(LimitReason.MORE_THROUGHPUT);
         }
         int forNested = queue.nested() > 0 ? engine.table().countBorrowed() + queue.nested() : 0;
         limitTo(Math.min(ceiling.maximum(), Math.max(controller.allowed(), forNested)));
+    }
+
+    /** A connection that is in service may be idle or in a probe, so the cheap count only rules a crowd out. */
+    private boolean isCrowded(Controller controller) {
+        int waiting = engine.queue().size() - engine.queue().nested();
+        return controller.isUntriedWith(engine.ceiling().inService() + waiting)
+                && controller.isUntriedWith(engine.table().countBorrowed() + waiting);
     }
 
     private void sample(Controller controller, long now) {
         WaitQueue<T> queue = engine.queue();
         SlotTable<T> table = engine.table();
         boolean waitedFor = !queue.isEmpty();
-        // While borrowers wait, a connection that is passing from one to the next is at work too.
-        int passing = waitedFor ? engine.ceiling().inService() - engine.calls().count(Kind.PROBE) : 0;
-        int inUse = Math.max(table.countBorrowed(), passing);
+        int borrowed = table.countBorrowed();
+        int waiting = queue.size() - queue.nested();
+        // A waiter for whom a connection is free is as good as at work. It counts once, or a load would seem to swing.
+        int free = engine.ceiling().inService() - engine.calls().count(Kind.PROBE) - borrowed;
+        int passing = Math.max(0, Math.min(waiting, free));
+        int inUse = borrowed + passing;
         int keptLong = Math.min(inUse, table.countLentBefore(now - controller.round() / 2));
         long returnsNow = table.returnsSoFar();
         activeAt = returnsNow != returns || waitedFor ? now : activeAt;
@@ -89,7 +99,7 @@ final class Sizer<T> {
                 returns,
                 inUse - keptLong,
                 keptLong,
-                queue.size() - queue.nested(),
+                waiting - passing,
                 now - queue.oldestArrival(),
                 queue.shortestTimeout()));
 

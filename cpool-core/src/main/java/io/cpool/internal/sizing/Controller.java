@@ -24,6 +24,9 @@ public final class Controller {
     /** One trial shows that much if nothing holds the server back. A smaller gain has to show itself again. */
     private static final double CONVINCING = Math.log(1.4);
 
+    /** A trial of fewer ends early if it gets less than this share done. */
+    private static final double HARMFUL = 0.75;
+
     /** The most ticks between trials that keep failing. Where borrowers queue anyway, a trial costs them less. */
     private static final int SELDOM_WITH_A_QUEUE = 32;
 
@@ -117,11 +120,19 @@ public final class Controller {
         overloaded &= now - lateAt < round();
         long before = tick;
         tick = Math.floorDiv(sample.commonTime(), Pace.TICK);
-        if (trial > 0 && (tick >= trialEndsAt || tick < before)) {
+        if (trial > 0 && (tick >= trialEndsAt || tick < before || isCostingThroughput())) {
             judge(thisStep);
         } else if (trial == 0 && tick != before && tick % (pace.round() / 2) == 0) {
             endStep(sample, tick == before + 1);
         }
+    }
+
+    /** At the best size, half as many connections get half as much done. That need not last a whole step to be seen. */
+    private boolean isCostingThroughput() {
+        return trial < size
+                && thisStep.time() >= Math.max(SHORTEST_STALL, 2 * atSize.hold())
+                && thisStep.isEnough()
+                && thisStep.rate() * (1 + chance(atSize, thisStep)) < HARMFUL * atSize.rate();
     }
 
     private long expectedWait(Sample sample) {
@@ -158,11 +169,9 @@ public final class Controller {
         }
     }
 
-    /** Is told, at each change of the queue, how many hold a connection or wait for one. */
-    public void count(int borrowers) {
-        if (borrowers > mostBorrowers) {
-            giveWay(LimitReason.MORE_THROUGHPUT);
-        }
+    /** Whether the limit holds back this many borrowers, who hold a connection or wait, with no trial to justify it. */
+    public boolean isUntriedWith(int borrowers) {
+        return borrowers > mostBorrowers && (size < highest || trial > 0);
     }
 
     /** A borrower could run out of time. */

@@ -1,4 +1,4 @@
-/** The working limit of an adaptive pool. Only {@code Sizer} and {@code Reserve} touch the pool; the rest is arithmetic. */
+/** The working limit of an adaptive pool. This is arithmetic; only the engine's {@code Sizer} touches the pool. */
 @NullMarked
 package io.cpool.internal.sizing;
 

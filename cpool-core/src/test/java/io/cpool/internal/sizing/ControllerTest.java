@@ -54,6 +54,22 @@ class ControllerTest {
         });
     }
 
+    /** The server does half as much with half as many, so a trial of fewer cannot succeed. */
+    @Test
+    void aTrialThatCostsThroughputEndsEarly() {
+        forEachSeed(Load.SLOW_CALLS, server -> {
+            Instance pool = server.add(200);
+            int millis = 0;
+            int longest = 0;
+            for (int i = 0; i < 20_000; i++) {
+                server.run(0.001);
+                millis = pool.controller.allowed() < CEILING ? millis + 1 : 0;
+                longest = Math.max(longest, millis);
+            }
+            assertThat(longest).isBetween(100, 150);
+        });
+    }
+
     @ParameterizedTest
     @EnumSource(mode = Mode.EXCLUDE, names = "LONG_CALLS")
     void followsAChangeToAnyOtherLoad(Load from) {
@@ -68,9 +84,7 @@ class ControllerTest {
                 shares.add(server.shareOfBest(10));
             }
         });
-        // Where halving gains no more than the noise, a run of bad luck can delay it.
-        assertThat(shares).allMatch(share -> share > 0.75);
-        assertThat(shares).filteredOn(share -> share <= TARGET).hasSizeLessThanOrEqualTo(1);
+        assertThat(shares).allMatch(share -> share > TARGET);
     }
 
     @ParameterizedTest

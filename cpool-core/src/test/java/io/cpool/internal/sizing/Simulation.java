@@ -3,6 +3,7 @@ package io.cpool.internal.sizing;
 import static io.cpool.internal.concurrent.Clock.MILLISECOND;
 import static io.cpool.internal.concurrent.Clock.SECOND;
 
+import io.cpool.LimitReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -86,8 +87,8 @@ final class Simulation {
             if (waited >= timeout && inUse >= controller.allowed()) {
                 controller.timedOut(now);
             }
-            if (waiting > 0) {
-                controller.count(clients);
+            if (waiting > 0 && controller.isUntriedWith(clients)) {
+                controller.giveWay(LimitReason.MORE_THROUGHPUT);
             }
             if ((now + clockError) % Sample.INTERVAL == 0) {
                 controller.observe(new Sample(now, now + clockError, returns, inUse, 0, waiting, waited, timeout));
