@@ -9,6 +9,8 @@ import io.cpool.PoolPolicy;
 import io.cpool.Sizing;
 import io.cpool.fixture.Parts;
 import io.cpool.simulation.Server.Session;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,11 +52,22 @@ class InstancesTest extends Quiet {
         assertThat(shareOfBestFrom(seconds(40))).isGreaterThan(TARGET);
     }
 
-    private void start(int pools, int clientsOfEach, long time) {
+    @Test
+    void connectionsThatAreHeldForGoodDoNotKeepThemUp() {
+        ConnectionPool<Session> leaking = start(4, 150, ms(1)).get(0);
+        for (int i = 0; i < 30; i++) {
+            run.world.at(0, leaking::borrow);
+        }
+
+        assertThat(shareOfBestFrom(seconds(50))).isGreaterThan(TARGET);
+    }
+
+    private List<ConnectionPool<Session>> start(int pools, int clientsOfEach, long time) {
         var policy = PoolPolicy.builder()
                 .maximumPoolSize(100)
                 .sizing(Sizing.ADAPTIVE)
                 .build();
+        List<ConnectionPool<Session>> started = new ArrayList<>();
         for (int i = 0; i < pools; i++) {
             var builder = ConnectionPool.builder(run.server).policy(policy);
             ConnectionPool<Session> pool =
@@ -62,7 +75,9 @@ class InstancesTest extends Quiet {
             for (int client = 0; client < clientsOfEach; client++) {
                 run.world.at(time, () -> request(pool));
             }
+            started.add(pool);
         }
+        return started;
     }
 
     private void request(ConnectionPool<Session> pool) {

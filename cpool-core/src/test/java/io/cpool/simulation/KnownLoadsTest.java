@@ -255,6 +255,21 @@ class KnownLoadsTest extends Quiet {
                 size(100), run -> run.arrive(0, seconds(120), 40, () -> run.random.nextLong(ms(200), seconds(2))));
     }
 
+    @Test
+    void rule25_connectionsThatAreUsedUpAreReplacedAsInAFixedPool() {
+        List<Run> both = List.of(new Run(1), new Run(1));
+        for (Run each : both) {
+            each.server.cores = 4;
+            each.server.connectTime = ms(300);
+            each.threads = 40;
+            each.arrive(0, seconds(1), 40_000, () -> ms(2 * each.random.nextExponential()));
+        }
+        Run fixed = both.get(0).on(size(100).maxUses(20));
+        Run adaptive = both.get(1).on(size(100).maxUses(20).sizing(Sizing.ADAPTIVE));
+
+        assertThat((double) adaptive.world.now()).isLessThan(1.1 * fixed.world.now());
+    }
+
     /** The server does 2,000 a second with 2 queries in flight, and 400 with 100. */
     private void thrash(double seconds) {
         run.server.cores = 2;
@@ -283,6 +298,21 @@ class KnownLoadsTest extends Quiet {
         Request before = run.requests.get(24_999);
         assertThat(run.stats.get().limit()).isLessThan(8);
         assertThat(nested.waited).as("with 190 in the queue").isLessThan(before.waited + ms(5));
+    }
+
+    /** Each death that is found has the new connections probed again, so the waiters must not be left to share one. */
+    @Test
+    void rule12_severalWaitersGetPastDeadConnectionsTogether() {
+        run.regular = true;
+        run.server.connectTime = ms(5);
+        run.server.probeWork = ms(80);
+        run.arrive(0, 50, 1e9, () -> ms(100));
+        run.arrive(ms(700), ms(700) + 5, 1e9, () -> ms(5)); // so that the pool knows how long a probe takes
+        run.disturb(run.server, State.DOWN, ms(900), ms(901));
+        run.arrive(ms(1_500), ms(1_500) + 5, 1e9, () -> ms(5));
+        run.on(size(60));
+
+        assertThat(run.longestWait(from(1.5))).isBetween(ms(160), ms(250));
     }
 
     @Test

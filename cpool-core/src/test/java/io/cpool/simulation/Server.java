@@ -143,8 +143,10 @@ final class Server implements ConnectionFactory<Server.Session> {
         while (state == State.PAUSED || state == State.SILENT) {
             world.block(waitingForChange::add);
         }
-        if (probeWork > 0) {
+        if (probeWork > 0 && isAlive(session)) {
             world.block(wake -> query(session, probeWork, wake));
+        } else {
+            world.sleep(probeWork);
         }
         return isAlive(session);
     }

@@ -33,6 +33,7 @@ final class ConnectionTasks<T> {
     private long rotations;
     private long retired;
     private int rechecks;
+    private int repeats;
 
     ConnectionTasks(Engine<T> engine) {
         this.engine = engine;
@@ -56,7 +57,9 @@ final class ConnectionTasks<T> {
             engine.server().doubt();
         }
         engine.housekeeping().idleTime(slot, now); // Fixes it before the probe touches the slot.
-        engine.calls().start(new Probe(slot, now, purpose), engine.limits().validationTimeout);
+        var probe = new Probe(slot, now, purpose);
+        repeats += probe.isRepeat ? 1 : 0;
+        engine.calls().start(probe, engine.limits().validationTimeout);
     }
 
     /** How many of the probes in flight are rechecks. */
@@ -64,11 +67,16 @@ final class ConnectionTasks<T> {
         return rechecks;
     }
 
+    /** How many of them ask a connection again, because its answer was older than the news of a death. */
+    int repeats() {
+        return repeats;
+    }
+
     /** Passes a connection that was just opened or probed to the first waiter, and tells those who watch the server. */
     private void answered(Slot<T> slot, long generationAtStart, long now) {
         boolean trusted = engine.table().answered(slot, generationAtStart, now);
-        engine.server().answered(trusted, now);
         if (trusted) {
+            engine.server().answered();
             engine.queue().endStarvation();
             engine.health().serverAnswered();
         }
@@ -183,6 +191,7 @@ final class ConnectionTasks<T> {
     private final class Probe extends AdapterCall {
         private final Slot<T> slot;
         private final Purpose purpose;
+        private final boolean isRepeat;
         private final long generationAtStart = engine.table().generation();
         private boolean alive;
 
@@ -190,6 +199,7 @@ final class ConnectionTasks<T> {
             super(Kind.PROBE, slot.id(), now);
             this.slot = slot;
             this.purpose = purpose;
+            isRepeat = purpose == Purpose.DEMAND && slot.times().answeredTooEarly();
         }
 
         @Override
@@ -213,6 +223,7 @@ final class ConnectionTasks<T> {
         @Override
         void noLongerAwaited() {
             rechecks -= purpose == Purpose.RECHECK ? 1 : 0;
+            repeats -= isRepeat ? 1 : 0;
         }
 
         @Override

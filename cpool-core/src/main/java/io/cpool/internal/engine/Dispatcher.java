@@ -125,6 +125,7 @@ final class Dispatcher<T> {
         RetireReason why = reason != null ? reason : slot.retireReason();
         if (why != null) {
             engine.tasks().retire(slot, why);
+            engine.planner().noteUsedUp();
         } else {
             slot.claimByForce();
             engine.rechecks().recheck(slot, now);

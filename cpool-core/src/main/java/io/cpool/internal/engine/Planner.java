@@ -16,6 +16,9 @@ final class Planner<T> {
 
     private boolean mayRepeatRefusedLogin;
 
+    /** Connections that were used up while others waited, and whose successors have not been started. */
+    private int toReplace;
+
     Planner(Engine<T> engine) {
         this.engine = engine;
     }
@@ -27,6 +30,11 @@ final class Planner<T> {
 
     boolean isOneRequested() {
         return oneRequested;
+    }
+
+    /** A connection was retired as it came back from a borrower. */
+    void noteUsedUp() {
+        toReplace++;
     }
 
     /** Asks for {@code minimumIdle} spare connections beside those that are borrowed now. */
@@ -45,6 +53,7 @@ final class Planner<T> {
         boolean waitedFor = !queue.isEmpty() || engine.health().wantsAnswer();
         boolean wantsOne = waitedFor || oneRequested || retries || engine.sharing.isOneRequested();
         oneRequested = false;
+        toReplace = queue.isEmpty() ? 0 : Math.min(toReplace, engine.ceiling().maximum());
         int demand = Math.max(queue.size(), wantsOne ? 1 : 0);
         int missing = Math.max(demand == 0 ? 0 : probeFor(demand, anyIdle, now), missingToBeWarm());
         if (missing > 0) {
@@ -70,9 +79,7 @@ final class Planner<T> {
         // Nobody is made to wait for a recheck that may take a while.
         int notCountedOn =
                 Math.max(slow, server.probesMayBeNoticeable() ? engine.tasks().rechecks() : 0);
-        // A wait that an answer has interrupted, as that of a new connection, says nothing against the server.
-        boolean unanswered = first != null && now - Math.max(first.since(), server.answeredAt()) >= slowAfter;
-        boolean hedging = server.isInDoubt() && (slow > 0 || unanswered);
+        boolean hedging = server.isInDoubt() && (slow > 0 || (first != null && now - first.since() >= slowAfter));
         // Each slow probe earns another, so a pool of dead flows is searched in a few doublings.
         int wanted = demand + (hedging ? Math.min(slow, MOST_EXTRA_PROBES) : 0);
         if (anyIdle && engine.limits().probes) {
@@ -90,7 +97,9 @@ final class Planner<T> {
         } else if (anyIdle && first == null) {
             return 0; // A pool that never probes has to take its idle connections on trust.
         }
-        return hedging ? demand : demand - (calls.count(Kind.PROBE) - notCountedOn);
+        // However long the wait has been, a connection that has just answered is likely to do so again.
+        int likely = slow > 0 ? 0 : engine.tasks().repeats();
+        return demand - (hedging ? likely : calls.count(Kind.PROBE) - notCountedOn);
     }
 
     private int missingToBeWarm() {
@@ -127,8 +136,10 @@ final class Planner<T> {
         boolean oneAtATime =
                 server.isInDoubt() || server.failure() != null || slow > 0 || (shared && !server.hasEverConnected());
         int wanted = Math.min((oneAtATime ? 1 : missing) - notYetSlow - (shared ? slow : 0), ceiling.room());
-        // A slow create takes no place under a working limit, or a small limit would slow the pool's recovery.
-        wanted = Math.min(wanted, ceiling.limit() - ceiling.inService() - notYetSlow);
+        // A working limit is not to slow the pool's recovery, so a slow create takes no place under it. Nor does it
+        // hold
+        // back successors, or connections that are used up quickly would drain the reserve, and then the pool.
+        wanted = Math.min(wanted, Math.max(toReplace, ceiling.limit() - ceiling.inService() - notYetSlow));
         int count = wanted > 0 ? engine.sharing.placesFor(wanted, now) : 0;
         if (count > 0) {
             for (int i = 0; i < count; i++) {
@@ -136,6 +147,7 @@ final class Planner<T> {
             }
             engine.alarm().setFor(now + server.slowCreateAfter(), now);
             mayRepeatRefusedLogin = false;
+            toReplace = Math.max(0, toReplace - count);
         } else if (waitedFor && notYetSlow == 0 && ceiling.room() == 0) {
             abortSilentProbe(now);
         }

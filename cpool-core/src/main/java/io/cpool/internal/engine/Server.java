@@ -35,7 +35,6 @@ final class Server {
     private final MedianTime probeTime = new MedianTime();
     private final Throttle warnings = new Throttle();
     private boolean inDoubt;
-    private long answeredAt;
     private boolean lastCreateHung;
     private @Nullable CreateFailure failure;
     private long failingSince;
@@ -59,14 +58,8 @@ final class Server {
         inDoubt = true;
     }
 
-    /** An answer that may be older than the news of a failure is not trusted, and lifts no doubt. */
-    void answered(boolean trusted, long now) {
-        answeredAt = now;
-        inDoubt &= !trusted;
-    }
-
-    long answeredAt() {
-        return answeredAt;
+    void answered() {
+        inDoubt = false;
     }
 
     void probeTook(long nanos) {

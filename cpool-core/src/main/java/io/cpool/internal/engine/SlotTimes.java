@@ -62,6 +62,11 @@ final class SlotTimes {
         return !answeredTooEarly;
     }
 
+    /** Whether its latest answer did not count, so that it has to be asked again. */
+    boolean answeredTooEarly() {
+        return answeredTooEarly;
+    }
+
     boolean hasAnsweredSince(long borrows) {
         return borrowsWhenAnswered == borrows;
     }

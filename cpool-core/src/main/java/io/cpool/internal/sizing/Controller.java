@@ -234,7 +234,7 @@ public final class Controller {
             pause = 1; // This is other work, for which a trial may succeed.
         }
         int every = Math.max(pace.round(), done.isMostlyQueued() ? Math.min(pause, SELDOM_WITH_A_QUEUE) : pause);
-        int other = tick % pace.round() != 0 ? Math.min(highest, 2 * size) : tick % every == 0 ? fewer(sample) : size;
+        int other = tick % pace.round() != 0 ? more(sample) : tick % every == 0 ? fewer(sample) : size;
         if (other != size) {
             trial = other;
             trialEndsAt = tick + step;
@@ -245,6 +245,11 @@ public final class Controller {
 
     private boolean isBusy(Tally work) {
         return work.isMostlyQueued() || (size == highest && work.meanWorking() >= FEWEST_TO_CROWD);
+    }
+
+    /** Twice as many at work. Those that are kept long do none, and doubling them too would swamp the other pools. */
+    private int more(Sample sample) {
+        return Math.min(highest, size + Math.max(1, size - sample.keptLong()));
     }
 
     /** A trial is only for a load that holds still, since any other would pile up. The first also needs time to spare. */
