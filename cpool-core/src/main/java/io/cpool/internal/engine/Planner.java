@@ -136,9 +136,8 @@ final class Planner<T> {
         boolean oneAtATime =
                 server.isInDoubt() || server.failure() != null || slow > 0 || (shared && !server.hasEverConnected());
         int wanted = Math.min((oneAtATime ? 1 : missing) - notYetSlow - (shared ? slow : 0), ceiling.room());
-        // A working limit is not to slow the pool's recovery, so a slow create takes no place under it. Nor does it
-        // hold
-        // back successors, or connections that are used up quickly would drain the reserve, and then the pool.
+        // A slow create takes no place under a working limit, or a small limit would slow the pool's recovery. Nor
+        // does a successor, or connections that are used up quickly would drain the reserve, and then the pool.
         wanted = Math.min(wanted, Math.max(toReplace, ceiling.limit() - ceiling.inService() - notYetSlow));
         int count = wanted > 0 ? engine.sharing.placesFor(wanted, now) : 0;
         if (count > 0) {

@@ -8,7 +8,7 @@ package io.cpool.internal.sizing;
  * @param returns borrows that have ended so far
  * @param working connections that are at work for borrowers, apart from those kept long
  * @param keptLong those that have been borrowed for half a round, such as a listener's or a leaked one
- * @param waiting waiters who hold no connection. The others are at work already, and no limit holds them back
+ * @param waiting waiters who hold no connection and for whom none is free. No limit holds the others back
  * @param waited how long the oldest waiter has waited
  * @param patience the shortest timeout of any waiter
  */
