@@ -6,18 +6,17 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
 import org.springframework.web.servlet.function.ServerResponse;
+import tools.jackson.databind.json.JsonMapper;
 
 class ShutdownTest {
 
@@ -25,8 +24,6 @@ class ShutdownTest {
     void aRequestInFlightCanStillBorrow() throws Exception {
         var arrived = new CountDownLatch(1);
         var proceed = new CountDownLatch(1);
-        // Not read from the response: the server may stop between a handler's end and the sending of its answer.
-        var notes = new AtomicReference<List<String>>();
         var application = new SpringApplicationBuilder(QuickstartApplication.class)
                 .initializers((GenericApplicationContext context) -> context.registerBean(
                         RouterFunction.class,
@@ -34,23 +31,33 @@ class ShutdownTest {
                                 .GET("/slow", request -> {
                                     arrived.countDown();
                                     proceed.await();
-                                    notes.set(context.getBean(NotesController.class)
+                                    return sentAtOnce(context.getBean(NotesController.class)
                                             .add("last"));
-                                    return ServerResponse.ok().build();
                                 })
                                 .build()));
         try (var context = application.run("--server.port=0", "--cpool.pools.notes.jdbc.url=jdbc:h2:mem:closing")) {
             int port = context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
-            new Thread(new FutureTask<>(() -> new Http(port).get("/slow"))).start();
+            var response = new FutureTask<>(() -> new Http(port).get("/slow").body());
+            new Thread(response).start();
             assertThat(arrived.await(1, TimeUnit.MINUTES)).isTrue();
 
             var closed = CompletableFuture.runAsync(context::close);
             await().until(() -> refuses(port));
             proceed.countDown();
 
+            assertThat(response.get()).isEqualTo("[\"last\"]");
             closed.join();
-            assertThat(notes.get()).containsExactly("last");
         }
+    }
+
+    /** A graceful shutdown waits for the servlet, and may not wait for an answer that is still in its buffer. */
+    private static ServerResponse sentAtOnce(Object value) {
+        byte[] json = new JsonMapper().writeValueAsBytes(value);
+        return ServerResponse.ok().contentLength(json.length).build((request, response) -> {
+            response.getOutputStream().write(json);
+            response.flushBuffer();
+            return null;
+        });
     }
 
     private static boolean refuses(int port) {
