@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cpool.ConnectionPool;
 import io.cpool.PoolPolicy;
 import io.cpool.Sizing;
-import io.cpool.fixture.Parts;
 import io.cpool.simulation.Server.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,15 +62,10 @@ class InstancesTest extends Quiet {
     }
 
     private List<ConnectionPool<Session>> start(int pools, int clientsOfEach, long time) {
-        var policy = PoolPolicy.builder()
-                .maximumPoolSize(100)
-                .sizing(Sizing.ADAPTIVE)
-                .build();
+        var policy = PoolPolicy.builder().maximumPoolSize(100).sizing(Sizing.ADAPTIVE);
         List<ConnectionPool<Session>> started = new ArrayList<>();
         for (int i = 0; i < pools; i++) {
-            var builder = ConnectionPool.builder(run.server).policy(policy);
-            ConnectionPool<Session> pool =
-                    Parts.onTime(builder, run.world, run.world.workers).build();
+            ConnectionPool<Session> pool = run.newPool(policy);
             for (int client = 0; client < clientsOfEach; client++) {
                 run.world.at(time, () -> request(pool));
             }

@@ -106,9 +106,12 @@ final class Run {
         world.at(to, () -> disturbed.become(Server.State.UP));
     }
 
+    ConnectionPool<Session> newPool(PoolPolicy.Builder policy) {
+        return simulated(ConnectionPool.builder(server).policy(policy.build())).build();
+    }
+
     Run on(PoolPolicy.Builder policy) {
-        ConnectionPool<Session> pool =
-                simulated(ConnectionPool.builder(server).policy(policy.build())).build();
+        ConnectionPool<Session> pool = newPool(policy);
         stats = pool::stats;
         // A thread for each request is slower, and needed only where the pool must know who holds what.
         boolean nests = requests.stream().anyMatch(request -> request.innerWork > 0);
