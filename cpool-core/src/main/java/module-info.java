@@ -20,6 +20,8 @@ module io.cpool {
     exports io.cpool.jdbc;
     exports io.cpool.jdbc.internal.options to
             cpool.spring.boot.autoconfigure;
+    exports io.cpool.jdbc.internal.replicas to
+            cpool.spring.boot.autoconfigure;
 
     uses java.sql.Driver;
 }

@@ -124,6 +124,20 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         return settings;
     }
 
+    /**
+     * For the Spring Boot starter: makes a DataSource with this one's scheduler and thread factory, and nothing else.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("InvalidBlockTag")
+    public synchronized CpoolDataSource sibling(String name) {
+        var sibling = new CpoolDataSource();
+        sibling.setPoolName(name);
+        sibling.setScheduler(scheduler);
+        sibling.setThreadFactory(threadFactory);
+        return sibling;
+    }
+
     private <V> void set(JdbcOptions.Option<V> option, @Nullable V value) {
         settings.change(old -> old.with(option, value));
     }

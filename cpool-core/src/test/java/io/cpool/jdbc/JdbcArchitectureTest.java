@@ -18,6 +18,7 @@ class JdbcArchitectureTest {
 
     /** From the top. Each package uses only those after it, so none can be in a cycle. */
     private static final List<String> LAYERS = List.of(
+            "replicas",
             "datasource",
             "lifecycle",
             "handle",

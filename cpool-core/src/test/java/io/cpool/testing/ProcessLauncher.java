@@ -24,22 +24,29 @@ final class ProcessLauncher implements TestServer.Launcher {
     /** Signals the server when its standard input closes, so that it ends even if this JVM is killed. */
     static final String WATCHDOG = "exec 3<&0; (read _ <&3; kill -$0 $$) & exec \"$@\"";
 
+    private static Path emptyMySql;
+
     private final Kind kind;
     private final int port;
     private final Path dir;
     /** PostgreSQL and MariaDB refuse to run as root. */
     private final boolean dropRoot;
 
-    /** The port of the PostgreSQL server that this one streams from, or 0. */
+    /** The port of the server that this one replicates, or 0. */
     private final int primaryPort;
 
+    /** More options for the server, each after a blank. */
+    private final String options;
+
     private volatile Process process;
+    private volatile boolean frozen;
 
     ProcessLauncher(Kind kind, int port) {
-        this(kind, port, 0);
+        this(kind, port, 0, "");
     }
 
-    ProcessLauncher(Kind kind, int port, int primaryPort) {
+    ProcessLauncher(Kind kind, int port, int primaryPort, String options) {
+        this.options = options;
         this.primaryPort = primaryPort;
         this.kind = kind;
         this.port = port;
@@ -73,6 +80,7 @@ final class ProcessLauncher implements TestServer.Launcher {
             command.addAll(List.of("sh", "-c", WATCHDOG, kind == Kind.POSTGRESQL ? "INT" : "TERM"));
         }
         command.addAll(serverCommand());
+        Stream.of(options.split(" ")).filter(option -> !option.isEmpty()).forEach(command::add);
         process = spawn(command);
     }
 
@@ -81,11 +89,24 @@ final class ProcessLauncher implements TestServer.Launcher {
         if (process == null) {
             return;
         }
+        if (frozen && process.isAlive()) {
+            freeze(false);
+        }
         process.getOutputStream().close();
         if (!process.waitFor(30, TimeUnit.SECONDS)) {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly().waitFor();
         }
+    }
+
+    /** Stops or continues the server and its sessions, whose sockets stay open. */
+    void freeze(boolean stopped) throws Exception {
+        frozen = stopped;
+        String name = stopped ? "STOP" : "CONT";
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "kill -" + name + " \"$@\"", "sh"));
+        Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .forEach(each -> command.add(String.valueOf(each.pid())));
+        new ProcessBuilder(command).start().waitFor();
     }
 
     /** Ends the server and its sessions with no word to the clients, as a crash does. */
@@ -127,7 +148,7 @@ final class ProcessLauncher implements TestServer.Launcher {
             Files.setOwner(
                     dir, dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
-        if (primaryPort != 0) {
+        if (primaryPort != 0 && kind == Kind.POSTGRESQL) {
             write("pgpass", "*:*:*:*:" + PASSWORD);
             Files.setPosixFilePermissions(dir.resolve("pgpass"), PosixFilePermissions.fromString("rw-------"));
             run(command(
@@ -154,10 +175,36 @@ final class ProcessLauncher implements TestServer.Launcher {
             }
             case MYSQL -> {
                 write("setup.sql", TestServer.MYSQL_SETUP);
-                run(command("mysqld", mySqlOptions() + " --initialize-insecure"));
+                copy(emptyMySql(), dir.resolve("data"));
             }
             case REDIS -> write("redis.conf", "save \"\"\nrequirepass " + PASSWORD + "\n");
             case H2 -> write("password", PASSWORD);
+        }
+    }
+
+    /** Making MySQL's data folder takes many seconds, so all servers start from copies of one. */
+    private static synchronized Path emptyMySql() throws Exception {
+        if (emptyMySql == null) {
+            var template = new ProcessLauncher(Kind.MYSQL, 0);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                try {
+                    template.destroy();
+                } catch (Exception e) {
+                    throw new IllegalStateException(e);
+                }
+            }));
+            template.run(command("mysqld", template.mySqlOptions() + " --initialize-insecure"));
+            Files.delete(template.dir.resolve("data/auto.cnf")); // So that each gets an id of its own.
+            emptyMySql = template.dir.resolve("data");
+        }
+        return emptyMySql;
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
         }
     }
 

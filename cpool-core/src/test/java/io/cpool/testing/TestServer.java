@@ -97,9 +97,10 @@ public final class TestServer implements AutoCloseable {
         }
     }
 
-    private TestServer(int primaryPort) {
-        kind = Kind.POSTGRESQL;
-        launcher = new ProcessLauncher(kind, port, primaryPort);
+    private TestServer(Kind kind, int primaryPort, String options) {
+        this.kind = kind;
+        String id = kind == Kind.POSTGRESQL ? "" : " --server-id=" + port;
+        launcher = new ProcessLauncher(kind, port, primaryPort, options + id);
     }
 
     /** Returns what fails the calling test, or skips it. */
@@ -125,18 +126,15 @@ public final class TestServer implements AutoCloseable {
         return open(new TestServer(kind));
     }
 
-    /** Starts a PostgreSQL server that can have replicas. It is always the installed program, never a container. */
-    public static TestServer launchPrimary() {
-        if (!ProcessLauncher.isInstalled(Kind.POSTGRESQL)
-                || ProcessLauncher.find("pg_basebackup").isEmpty()) {
-            throw missing("No PostgreSQL with pg_basebackup: run: apt-get install postgresql");
+    /**
+     * Starts a primary, or a server that copies the one on this port, with more options. {@link Cluster} sets replication
+     * up. It is always the installed program, never a container.
+     */
+    static TestServer launchInstalled(Kind kind, int primaryPort, String options) {
+        if (!ProcessLauncher.isInstalled(kind)) {
+            throw missing("No %s is installed, which the tests of replicas need".formatted(kind));
         }
-        return open(new TestServer(0));
-    }
-
-    /** Starts a streaming replica of this server, which came from {@link #launchPrimary}. */
-    public TestServer launchReplica() {
-        return open(new TestServer(port));
+        return open(new TestServer(kind, primaryPort, options));
     }
 
     private static TestServer open(TestServer server) {
@@ -256,11 +254,24 @@ public final class TestServer implements AutoCloseable {
 
     /** Crashes a primary or a replica, keeping its data. */
     public void kill() {
+        unchecked(installed()::kill);
+    }
+
+    /** Stops a primary or a replica in its tracks, with its sockets open. */
+    public void freeze() {
+        unchecked(() -> installed().freeze(true));
+    }
+
+    public void thaw() {
+        unchecked(() -> installed().freeze(false));
+    }
+
+    private ProcessLauncher installed() {
         requirePrivate();
         if (!(launcher instanceof ProcessLauncher installed)) {
-            throw new IllegalStateException(this + " runs in a container, and cannot be killed");
+            throw new IllegalStateException(this + " runs in a container, and takes no signal");
         }
-        unchecked(installed::kill);
+        return installed;
     }
 
     public void restart() {

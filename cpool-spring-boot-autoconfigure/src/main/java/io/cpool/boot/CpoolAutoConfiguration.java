@@ -7,6 +7,7 @@ import io.cpool.boot.internal.actuate.CpoolHealthIndicator;
 import io.cpool.boot.internal.actuate.HealthChecks;
 import io.cpool.boot.internal.aot.CpoolRuntimeHints;
 import io.cpool.boot.internal.metrics.HikariPoolNames;
+import io.cpool.boot.internal.metrics.ReplicaMeters;
 import io.cpool.boot.internal.metrics.WaitObserver;
 import io.cpool.boot.internal.properties.OnCpoolEnabled;
 import io.cpool.boot.internal.properties.PropertyIndex;
@@ -130,8 +131,10 @@ public final class CpoolAutoConfiguration {
             Set<MeterNames> names = properties.shared().getMetrics().namesAs(MeterNames.class);
             return registry -> {
                 var hikari = new HikariPoolNames(pools.all(), context.getBeanFactory());
-                pools.follow(managed ->
-                        new PoolMetrics(managed.pool(), managed.name(), hikari.of(managed), names).bindTo(registry));
+                pools.follow(managed -> {
+                    new PoolMetrics(managed.pool(), managed.name(), hikari.of(managed), names).bindTo(registry);
+                    ReplicaMeters.bind(managed, registry);
+                });
             };
         }
     }

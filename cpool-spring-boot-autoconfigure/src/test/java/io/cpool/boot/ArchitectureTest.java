@@ -50,6 +50,8 @@ class ArchitectureTest {
                 .definedBy(ROOT + ".internal.aot")
                 .layer("datasource")
                 .definedBy(ROOT + ".internal.datasource")
+                .layer("replicas")
+                .definedBy(ROOT + ".internal.replicas")
                 .layer("mail")
                 .definedBy(ROOT + ".internal.mail")
                 .layer("metrics")
@@ -61,6 +63,8 @@ class ArchitectureTest {
                 .whereLayer("actuate")
                 .mayOnlyAccessLayers("registry", "properties")
                 .whereLayer("datasource")
+                .mayOnlyAccessLayers("replicas", "registry", "properties")
+                .whereLayer("replicas")
                 .mayOnlyAccessLayers("registry", "properties")
                 .whereLayer("metrics")
                 .mayOnlyAccessLayers("registry", "properties")
@@ -86,7 +90,8 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat(resideInAPackage("io.cpool..internal..")
-                        .and(resideOutsideOfPackages(ROOT + "..", "io.cpool.jdbc.internal.options")))
+                        .and(resideOutsideOfPackages(
+                                ROOT + "..", "io.cpool.jdbc.internal.options", "io.cpool.jdbc.internal.replicas")))
                 .check(STARTER);
     }
 

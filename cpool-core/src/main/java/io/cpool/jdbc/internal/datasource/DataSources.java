@@ -37,6 +37,14 @@ public final class DataSources {
         }
     }
 
+    /** For a caller that has borrowed by itself. */
+    public static ConnectionHandle lend(ConnectionPool<Connection> pool, PoolEntry<Connection> entry)
+            throws SQLException {
+        ConnectionHandle handle = handleOf(entry, pool);
+        handle.attachTo(pool);
+        return handle;
+    }
+
     public static <K> Connection borrow(
             KeyedConnectionPool<K, Connection> pool, Supplier<? extends @Nullable K> currentKey) throws SQLException {
         K key = currentKey.get();
@@ -66,7 +74,7 @@ public final class DataSources {
     }
 
     /** Translates a failed borrow, keeping the driver's SQLState, vendor code and exception. */
-    private static SQLException translate(PoolException failure) {
+    public static SQLException translate(PoolException failure) {
         String message = failure.getMessage();
         Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
         // An unknown key is not worth a retry. A lookup that was slow, or says so itself, is.

@@ -232,6 +232,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
     @Override
     public final void commit() throws SQLException {
         run(() -> {
+            session.beforeCommit();
             session.raw.commit();
             session.transactionEnded();
         });
@@ -248,6 +249,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
     @Override
     public final void setAutoCommit(boolean autoCommit) throws SQLException {
         run(() -> {
+            session.beforeCommit();
             // Libraries confirm auto-commit as they borrow. That starts no transaction, so an undo can still wait.
             (autoCommit ? session.raw : beforeSeeingSettings()).setAutoCommit(autoCommit);
             session.autoCommitSet(autoCommit);
@@ -398,7 +400,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
                 Effects effects = Effects.ofSetter(setting, value != null); // A driver may ignore null.
                 session.beforeExecute(effects, Overwrite.NO);
                 setter.set(session.raw);
-                session.afterExecute(effects);
+                session.afterSetter(effects);
             }
             session.changed(property, value);
         });

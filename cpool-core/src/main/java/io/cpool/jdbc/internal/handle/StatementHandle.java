@@ -62,7 +62,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     /** Stops tracking a statement that the driver closed along with its results. */
     final void resultsClosed() throws SQLException {
         if (closesOnCompletion && raw.isClosed()) {
-            owner.session.closed(raw);
+            owner.session.statementClosed(raw);
         }
     }
 
@@ -132,7 +132,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
         try {
             if (isLive()) {
                 raw.close();
-                owner.session.closed(raw);
+                owner.session.statementClosed(raw);
             }
         } catch (SQLException e) {
             throw failIfLive(e);

@@ -92,8 +92,12 @@ public final class ConnectionLifecycle {
     public void reset(ConnectionHandle handle) throws SQLException {
         Session session = handle.session;
         handle.endObjects();
-        if (!session.isBroken() && !FastReturn.tryFinish(session)) {
-            cleanUp(session);
+        try {
+            if (!session.isBroken() && !FastReturn.tryFinish(session)) {
+                cleanUp(session);
+            }
+        } finally {
+            session.borrowEnded();
         }
         session.requireFit();
     }
@@ -121,6 +125,7 @@ public final class ConnectionLifecycle {
                 Disconnect.close(handle.session, validationMillis());
             }
         } finally {
+            handle.session.borrowEnded();
             timeLimit.release();
         }
     }
@@ -140,6 +145,7 @@ public final class ConnectionLifecycle {
             handle.session.markRetired();
             Disconnect.abort(handle.session);
         } finally {
+            handle.session.borrowEnded();
             timeLimit.release();
         }
     }

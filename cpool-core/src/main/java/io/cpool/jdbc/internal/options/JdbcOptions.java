@@ -43,6 +43,10 @@ public final class JdbcOptions {
     public static final Option<ErrorClassifier> ERROR_CLASSIFIER =
             new Option<>("errorClassifier", ErrorClassifier.standard(), same -> same);
 
+    // Not for users: the routing of reads sets these, on a replica and on its primary.
+    public static final Option<Boolean> REPLICA = new Option<>("replica", false, same -> same);
+    public static final Option<WriteListener> WRITE_LISTENER = plain("writeListener");
+
     /** One option. If it has a default, it cannot be unset. */
     public static final class Option<V> {
         private final String name;

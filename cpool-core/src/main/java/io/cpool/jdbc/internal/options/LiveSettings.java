@@ -16,6 +16,10 @@ public final class LiveSettings {
     private final Object lock;
 
     private JdbcOptions options;
+
+    /** The options as the last whole update left them, for readers who take no lock. */
+    private volatile JdbcOptions settled;
+
     private boolean inUpdate;
     private PoolPolicy policy = PoolPolicy.defaults();
     private boolean policyGiven;
@@ -28,6 +32,7 @@ public final class LiveSettings {
     public LiveSettings(Object lock, JdbcOptions options) {
         this.lock = lock;
         this.options = options;
+        settled = options;
     }
 
     /** Passes later changes on to the pool, and to its adapter, which refuses one by throwing. */
@@ -42,6 +47,10 @@ public final class LiveSettings {
         synchronized (lock) {
             return options;
         }
+    }
+
+    public JdbcOptions settledOptions() {
+        return settled;
     }
 
     public void change(UnaryOperator<JdbcOptions> change) {
@@ -69,6 +78,7 @@ public final class LiveSettings {
                 throw e;
             } finally {
                 inUpdate = false;
+                settled = options;
             }
         }
     }

@@ -37,9 +37,8 @@ public final class DriverErrors {
     }
 
     private static boolean askedReadOnly(Session session) {
-        boolean flipped = (session.properties & JdbcProperty.READ_ONLY.bit) != 0;
         SessionChanges changes = session.changes;
-        return session.first.isReadOnly() != flipped
+        return session.isReadOnly()
                 || (changes != null && changes.has(Change.ASKS_READ_ONLY))
                 || EffectsCache.of(session.options.get(JdbcOptions.INIT_SQL), session.plainGrammar)
                         .has(Change.ASKS_READ_ONLY);

@@ -10,6 +10,7 @@ import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.options.JdbcOptions;
+import io.cpool.jdbc.internal.options.WriteListener;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
@@ -35,6 +36,9 @@ public final class Session extends SessionStatus {
     public final SessionContext context;
     public final Dialect dialect;
 
+    /** Tells a replica from another behind the same URL. It is empty where that is not needed, or not known. */
+    public final String server;
+
     final JdbcOptions options;
     final SessionReset reset;
     final Routines routines;
@@ -51,6 +55,9 @@ public final class Session extends SessionStatus {
     final Grammar plainGrammar;
     private final Grammar preparedGrammar;
 
+    /** Only a primary that has replicas has them. */
+    private final @Nullable WriteMarks marks;
+
     /** The borrower has called the driver. */
     boolean touched;
     /** The borrower has called something that can start a transaction. */
@@ -60,6 +67,9 @@ public final class Session extends SessionStatus {
 
     /** The borrower has inserted, updated or deleted. */
     private boolean wrote;
+
+    private boolean ownState;
+
     /** The driver has thrown during this borrow. */
     boolean failed;
 
@@ -106,7 +116,7 @@ public final class Session extends SessionStatus {
         firstAutoCommit = wanted != null ? wanted : raw.getAutoCommit();
         autoCommit = firstAutoCommit;
         ensureAutoCommit(true); // So that set-up is committed, and leaves no transaction open.
-        SessionSetUp.callSetters(options, raw);
+        SessionSetUp.callSetters(options, raw, found);
         baseline = dialect.open(
                 raw,
                 new ConnectionSetUp(
@@ -124,6 +134,9 @@ public final class Session extends SessionStatus {
                         property == JdbcProperty.QUERY_TIMEOUT ? found.keepsQueryTimeout() : !isUndoneByName(property),
                 limited);
         firstServerSession = driver.serverSession();
+        server = SessionSetUp.identify(options, raw, found);
+        WriteListener listener = options.get(JdbcOptions.WRITE_LISTENER);
+        marks = listener == null ? null : new WriteMarks(listener);
         ensureAutoCommit(firstAutoCommit);
         if (baseline.wasWritable()) {
             failovers.provedWritable(primary);
@@ -140,6 +153,9 @@ public final class Session extends SessionStatus {
 
     /** Comes last in it. */
     public void callEnding() {
+        if (marks != null) {
+            marks.callEnding(isOnlyCall(), !isBroken());
+        }
         if (changes != null) {
             afterCall(changes);
         }
@@ -191,7 +207,7 @@ public final class Session extends SessionStatus {
 
     /** Comes before a statement is made. Its effects are null if it has no text yet. */
     public void beforePrepare(@Nullable Effects effects) throws SQLException {
-        noteWork();
+        noteTransaction();
         if (effects != null && effects.overwrite() == Overwrite.NO) {
             undoDeferred();
         }
@@ -203,6 +219,10 @@ public final class Session extends SessionStatus {
     /** Comes before a statement runs, by a method that expects this kind of answer, or with NO either. */
     public void beforeExecute(Effects effects, Overwrite expected) throws SQLException {
         noteWork();
+        // Not every driver has the server refuse a write that is declared read-only.
+        if (marks != null && (effects.writes() || (autoCommit && !effects.leavesNothing()))) {
+            marks.workBegins();
+        }
         if (!effects.leavesNothing()) {
             note(effects);
         }
@@ -223,6 +243,13 @@ public final class Session extends SessionStatus {
     /** Comes after a statement has run without an error. */
     public void afterExecute(Effects effects) {
         wrote |= effects.writes();
+        ownState |= effects.has(Change.ANY_SETTING | Change.TEMPORARY | Change.PREPARED)
+                || !effects.settings().isEmpty();
+        afterSetter(effects);
+    }
+
+    /** The same for a setter that the database sees as a setting. */
+    public void afterSetter(Effects effects) {
         if (deferred != null && deferred.overwritten(effects.settings())) {
             report.add(Undo.OVERWRITTEN);
         }
@@ -268,12 +295,53 @@ public final class Session extends SessionStatus {
     }
 
     public void noteWork() {
+        noteTransaction();
+        if (marks != null && !isReadOnly()) {
+            marks.workBegins();
+        }
+    }
+
+    private void noteTransaction() {
         worked = true;
         uncommitted = true;
     }
 
+    boolean isReadOnly() {
+        return first.isReadOnly() != ((properties & JdbcProperty.READ_ONLY.bit) != 0);
+    }
+
+    /** Comes before a call that may commit, since one that throws may have committed too. */
+    public void beforeCommit() {
+        if (marks != null) {
+            marks.commitBegins();
+        }
+    }
+
+    /** Comes after the borrower has closed one of the driver's statements. */
+    public void statementClosed(AutoCloseable statement) {
+        if (marks != null && autoCommit) {
+            marks.statementClosed();
+        }
+        closed(statement);
+    }
+
+    /** Comes when nothing more can reach the server for this borrower. */
+    public void borrowEnded() {
+        if (marks != null) {
+            marks.borrowEnded();
+        }
+    }
+
+    /** Says whether the borrower's SQL has made a setting or a temporary object that its later statements may rely on. */
+    public boolean hasOwnState() {
+        return ownState;
+    }
+
     public void transactionEnded() {
         uncommitted = false;
+        if (marks != null) {
+            marks.transactionEnded();
+        }
         if (changes != null && changes.outdatedStatements) {
             driver.forgetStatements(); // The schema may have been the transaction's own.
         }
@@ -317,6 +385,9 @@ public final class Session extends SessionStatus {
     /** Notes, inside a call, that the borrower is getting one of the driver's own objects. */
     public void unwrapped() {
         changes().noteUnwrapped();
+        if (marks != null && !isReadOnly()) {
+            marks.unwrapped();
+        }
         locating = !driver.isDirect();
     }
 
@@ -379,6 +450,7 @@ public final class Session extends SessionStatus {
         worked = false;
         uncommitted = false;
         wrote = false;
+        ownState = false;
         failed = false;
         properties = 0;
         changes = null;

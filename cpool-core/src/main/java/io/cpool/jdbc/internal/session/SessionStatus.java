@@ -49,6 +49,10 @@ public abstract class SessionStatus {
         return calls != 0;
     }
 
+    final boolean isOnlyCall() {
+        return calls == 1;
+    }
+
     /** Notes a statement or a result of the driver's, from within the call that made it. */
     public final void opened(AutoCloseable object) {
         if (firstOpen == null) {

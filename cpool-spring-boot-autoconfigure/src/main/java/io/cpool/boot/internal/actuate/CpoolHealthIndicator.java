@@ -1,6 +1,10 @@
 package io.cpool.boot.internal.actuate;
 
 import io.cpool.KeyedConnectionPool;
+import io.cpool.jdbc.internal.replicas.ReplicaSet;
+import io.cpool.jdbc.internal.replicas.ReplicaState;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +23,10 @@ public final class CpoolHealthIndicator implements HealthIndicator {
     @Override
     public Health health() {
         Health.Builder health = Health.up();
-        checks.failures().forEach((managed, failure) -> {
+        checks.failures().forEach((managed, unreachable) -> {
+            Map<String, Object> replication = new LinkedHashMap<>();
+            String skipped = describeReplica(managed.server(), replication);
+            String failure = unreachable != null ? unreachable : skipped;
             Map<String, @Nullable Object> details = new LinkedHashMap<>();
             details.put("status", (failure == null ? Status.UP : Status.DOWN).getCode());
             if (!managed.healthRequired()) {
@@ -33,9 +40,27 @@ public final class CpoolHealthIndicator implements HealthIndicator {
             if (managed.pool() instanceof KeyedConnectionPool<?, ?> keyed) {
                 details.putAll(KeyedHealth.details(keyed));
             }
+            details.putAll(replication);
             details.putAll(PoolViews.of(managed.pool().stats()));
             health.withDetail(managed.name(), details);
         });
         return health.build();
+    }
+
+    /** Adds a replica's details, and returns why reads skip it, if they do. */
+    private static @Nullable String describeReplica(ReplicaSet.@Nullable Server server, Map<String, Object> details) {
+        if (server == null || !server.isReplica()) {
+            return null;
+        }
+        server.watch();
+        var status = server.status();
+        details.put("replication", status.state().name());
+        details.put(
+                "lag",
+                Duration.ofNanos(status.lag()).truncatedTo(ChronoUnit.MILLIS).toString());
+        if (status.state() == ReplicaState.NO_POSITION) {
+            details.put("reason", status.why());
+        }
+        return status.state().isSkipped() ? "Reads skip this replica: " + status.why() : null;
     }
 }

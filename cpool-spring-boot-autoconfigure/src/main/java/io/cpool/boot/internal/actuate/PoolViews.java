@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Conventions;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** A pool's values as maps, lists and scalars, which read the same through any JSON library and over JMX. */
@@ -34,10 +33,8 @@ final class PoolViews {
 
     static Map<String, @Nullable Object> of(PoolPolicy policy) {
         Map<String, @Nullable Object> view = new LinkedHashMap<>();
-        for (String option : Options.POLICY) {
-            String name = Conventions.attributeNameToPropertyName(option);
-            view.put(name, plain(ReflectionUtils.invokeMethod(ClassUtils.getMethod(PoolPolicy.class, name), policy)));
-        }
+        Options.valuesOf(policy)
+                .forEach((option, value) -> view.put(Conventions.attributeNameToPropertyName(option), plain(value)));
         return view;
     }
 

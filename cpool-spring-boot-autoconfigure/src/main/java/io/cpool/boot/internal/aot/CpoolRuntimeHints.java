@@ -11,11 +11,13 @@ import io.cpool.boot.internal.properties.Property;
 import io.cpool.boot.internal.properties.PropertyIndex;
 import io.cpool.boot.internal.properties.RedisProperties;
 import io.cpool.jdbc.CpoolDataSource;
+import java.sql.DatabaseMetaData;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.aot.hint.TypeReference;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -68,6 +70,17 @@ public final class CpoolRuntimeHints implements RuntimeHintsRegistrar, BeanFacto
                         MemberCategory.INVOKE_PUBLIC_METHODS);
         // The registrar looks for it by name.
         hints.reflection().registerTypeIfPresent(classLoader, "redis.clients.jedis.Jedis");
+        // Routing reads to replicas makes these proxies, and asks a transaction manager for its DataSource.
+        hints.proxies().registerJdkProxy(TypeReference.of("org.springframework.jdbc.datasource.ConnectionProxy"));
+        hints.proxies().registerJdkProxy(DatabaseMetaData.class);
+        for (String type : List.of(
+                "java.sql.Connection",
+                "java.sql.DatabaseMetaData",
+                "org.springframework.jdbc.datasource.DataSourceTransactionManager",
+                "org.springframework.orm.jpa.JpaTransactionManager",
+                "org.springframework.orm.jpa.hibernate.HibernateTransactionManager")) {
+            hints.reflection().registerTypeIfPresent(classLoader, type, MemberCategory.INVOKE_PUBLIC_METHODS);
+        }
         for (String type : DRIVER_TYPES) {
             hints.reflection()
                     .registerTypeIfPresent(

@@ -7,8 +7,11 @@ import io.cpool.boot.internal.properties.PropertyIndex;
 import io.cpool.boot.internal.registry.PoolRegistry;
 import io.cpool.boot.internal.registry.PoolSource;
 import io.cpool.boot.internal.registry.Registration;
+import io.cpool.boot.internal.replicas.ReadOnlyTransactions;
+import io.cpool.boot.internal.replicas.RoutingDataSource;
 import io.cpool.jdbc.CpoolDataSource;
 import io.cpool.jdbc.PooledDataSource;
+import io.cpool.jdbc.internal.replicas.ReplicaSet;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -32,13 +35,13 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
     private final Environment environment;
     private final Map<String, Found> byBean = new ConcurrentHashMap<>();
 
-    /** A DataSource, its pool's name and whether that was given, whether this class has to close it, and its replicas. */
+    /** A DataSource, its pool's name and whether that was given, whether this class has to close it, and what routes its reads. */
     private record Found(
             CpoolDataSource source,
             String name,
             boolean unnamed,
             boolean toClose,
-            @Nullable ReplicaPools replicas) {}
+            @Nullable RoutingDataSource routing) {}
 
     public DataSourcePostProcessor(ConfigurableListableBeanFactory beans, Environment environment) {
         this.beans = beans;
@@ -67,13 +70,13 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
                 && byBean.values().stream().noneMatch(found -> found.source() == source)) {
             var setUp = new DataSourceSetUp(beans, environment, beanName, source);
             setUp.apply();
-            ReplicaPools replicas = setUp.replicas(bean);
+            RoutingDataSource routing = setUp.replicas(bean);
             if (beans.containsBeanDefinition(beanName) && beans.isSingleton(beanName)) {
                 // Spring closes the bean, and a proxy does not pass that on. A pool that was running has an owner.
                 boolean toClose = bean != source
                         && !setUp.wasStarted()
                         && !"".equals(beans.getBeanDefinition(beanName).getDestroyMethodName());
-                byBean.put(beanName, new Found(source, setUp.name(), setUp.isUnnamed(), toClose, replicas));
+                byBean.put(beanName, new Found(source, setUp.name(), setUp.isUnnamed(), toClose, routing));
             }
         }
         return bean;
@@ -83,9 +86,13 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         Found found = byBean.get(beanName);
-        return found != null && found.replicas() != null && bean == found.source()
-                ? ReplicaRouter.inFrontOf(found.source(), found.replicas())
-                : bean;
+        if (found != null && found.routing() != null && bean == found.source()) {
+            return found.routing();
+        }
+        if (byBean.values().stream().anyMatch(any -> any.routing() != null)) {
+            ReadOnlyTransactions.listenTo(bean);
+        }
+        return bean;
     }
 
     @Override
@@ -101,8 +108,8 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
         boolean required = PoolRegistry.bootWouldCheck("db", beans);
         byBean.forEach((bean, found) -> {
             ConnectionPool<Connection> primary = poolOf(found.source());
-            ReplicaPools replicas = found.replicas();
-            if (replicas == null) {
+            RoutingDataSource routing = found.routing();
+            if (routing == null) {
                 pools.add(new Registration(
                         found.name(),
                         bean,
@@ -116,13 +123,16 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
             Duration timeout =
                     beans.getBean(PropertyIndex.class).lifecycleOf(found.name()).getShutdownTimeout();
             Consumer<Duration> drainAll = unused -> {
-                replicas.drain(found.source().getDrainTimeout());
+                routing.replicas().drain(found.source().getDrainTimeout());
                 drain(found.source(), timeout);
             };
-            pools.add(new Registration(found.name(), bean, primary, drainAll, required, found.unnamed()));
-            for (Replica replica : replicas.all()) {
-                ConnectionPool<Connection> pool = replica.source().pool();
-                pools.add(new Registration(pool.name(), bean, pool, drainAll, false, false));
+            for (ReplicaSet.Server server : routing.start()) {
+                pools.add(
+                        server.isReplica()
+                                ? new Registration(
+                                        server.pool().name(), bean, server.pool(), drainAll, false, false, server)
+                                : new Registration(
+                                        found.name(), bean, primary, drainAll, required, found.unnamed(), server));
             }
         });
         return pools;
@@ -165,8 +175,8 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
     @Override
     public void postProcessBeforeDestruction(Object bean, String beanName) {
         Found found = byBean.remove(beanName);
-        if (found != null && found.replicas() != null) {
-            found.replicas().close();
+        if (found != null && found.routing() != null) {
+            found.routing().replicas().close();
         }
         if (found != null && found.toClose()) {
             found.source().close();

@@ -8,6 +8,8 @@ import io.cpool.boot.internal.properties.PoolSection;
 import io.cpool.boot.internal.properties.Property;
 import io.cpool.boot.internal.properties.PropertyIndex;
 import io.cpool.boot.internal.registry.PoolFactory;
+import io.cpool.boot.internal.replicas.ReplicaSetUp;
+import io.cpool.boot.internal.replicas.RoutingDataSource;
 import io.cpool.jdbc.CpoolDataSource;
 import java.util.HashMap;
 import java.util.List;
@@ -118,7 +120,7 @@ final class DataSourceSetUp {
                 log.warn("Pool '{}' gets its policy in code, so {} has no effect", name, unread);
             }
         }
-        given.keySet().removeIf(option -> !Options.isJdbc(option) || option.equals(Options.REPLICAS));
+        given.keySet().removeIf(option -> !Options.isJdbc(option) || Options.ROUTING.contains(option));
         if (main && source.getUrl() != null && hasServiceConnection()) {
             given.keySet().removeAll(LOGIN);
         } else {
@@ -133,9 +135,9 @@ final class DataSourceSetUp {
         source.settings().change(old -> options.getJdbc().applyTo(old, given.keySet()));
     }
 
-    /** Returns the replicas that the properties list for this bean, if any. Call it after {@link #apply}. */
+    /** Returns what takes the place of this bean, if the properties list replicas for it. Call it after {@link #apply}. */
     @Nullable
-    ReplicaPools replicas(Object instance) {
+    RoutingDataSource replicas(Object instance) {
         Property urls =
                 beans.getBean(PropertyIndex.class).section(name).properties().get(Options.REPLICAS);
         if (urls == null) {

@@ -1,4 +1,4 @@
-/** Configures each {@code CpoolDataSource} bean, from HikariCP's keys too, routes reads to its replicas, and adds the pools to the registry. */
+/** Configures each {@code CpoolDataSource} bean, from HikariCP's keys too, and adds the pools to the registry. */
 @NullMarked
 package io.cpool.boot.internal.datasource;
 

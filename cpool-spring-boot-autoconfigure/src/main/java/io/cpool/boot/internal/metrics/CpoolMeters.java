@@ -90,7 +90,7 @@ public final class CpoolMeters {
         }
     }
 
-    private static String tagOf(Enum<?> value) {
+    static String tagOf(Enum<?> value) {
         return value.name().toLowerCase(Locale.ROOT);
     }
 }

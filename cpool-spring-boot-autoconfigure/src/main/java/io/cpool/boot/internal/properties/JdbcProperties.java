@@ -5,6 +5,7 @@ import io.cpool.jdbc.JdbcConnectionFactory;
 import io.cpool.jdbc.MissingDriverException;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.internal.options.JdbcOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +20,8 @@ import org.springframework.core.Conventions;
  *
  * @param url JDBC URL. Setting it declares the pool.
  * @param replicas JDBC URLs of the replicas that serve read-only transactions. Only for a DataSource bean, such as the main one.
+ * @param replicaReads Whether a read sees every write that this DataSource has committed, or may use any replica that is within the lag limit.
+ * @param maxReplicaLag How old other writes may be when a replica is read. 0 is no limit.
  * @param username User to log in as.
  * @param password Password, used exactly as given.
  * @param driverClassName The driver's class. By default, the driver that accepts the URL.
@@ -36,6 +39,8 @@ import org.springframework.core.Conventions;
 public record JdbcProperties(
         @Nullable String url,
         @DefaultValue List<String> replicas,
+        @DefaultValue("current") ReplicaReads replicaReads,
+        @DefaultValue("5s") Duration maxReplicaLag,
         @Nullable String username,
         @Nullable String password,
         @Nullable String driverClassName,
@@ -49,6 +54,14 @@ public record JdbcProperties(
         @DefaultValue("auto") SessionReset sessionReset,
         @DefaultValue Set<String> harmlessRoutines,
         @DefaultValue Map<String, String> properties) {
+
+    /** Which replicas a read may use. */
+    public enum ReplicaReads {
+        /** Only one that has every write which this DataSource has committed. */
+        CURRENT,
+        /** Any that is within the lag limit. */
+        ANY
+    }
 
     /** Returns the adapter, or stops start-up with a report. */
     public JdbcConnectionFactory toAdapter(String pool) {
@@ -84,7 +97,7 @@ public record JdbcProperties(
         JdbcOptions result = earlier.plusProperties(properties);
         BeanWrapper values = new BeanWrapperImpl(this);
         for (String option : options) {
-            if (Options.isJdbc(option) && !Options.isDriverProperty(option) && !option.equals(Options.REPLICAS)) {
+            if (Options.isJdbc(option) && !Options.isDriverProperty(option) && !Options.ROUTING.contains(option)) {
                 String name = Conventions.attributeNameToPropertyName(option.substring("jdbc.".length()));
                 result = result.withNamed(name, values.getPropertyValue(name));
             }

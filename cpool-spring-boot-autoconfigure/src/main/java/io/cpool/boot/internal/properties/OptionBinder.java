@@ -32,6 +32,12 @@ final class OptionBinder {
         if (bound.getShutdownTimeout().isNegative()) {
             throw impossible(pool, Objects.requireNonNull(properties.get("shutdown-timeout")), "0 or more");
         }
+        if (bound.getJdbc().maxReplicaLag().isNegative()) {
+            throw impossible(
+                    pool,
+                    Objects.requireNonNull(properties.get("jdbc.max-replica-lag")),
+                    "more than 0, or 0 for no limit");
+        }
         return bound;
     }
 

@@ -1,21 +1,28 @@
 package io.cpool.boot.internal.properties;
 
+import io.cpool.PoolPolicy;
 import java.beans.PropertyDescriptor;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.core.Conventions;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** The options that the properties classes declare, each by its dashed name, such as {@code jdbc.init-sql}. */
 public final class Options {
-    /** The options of a {@link io.cpool.PoolPolicy}, in alphabetical order. */
+    /** The options of a {@link PoolPolicy}, in alphabetical order. */
     public static final Set<String> POLICY = typesOf(PolicyProperties.class).keySet();
 
     /** The type of each option under {@code cpool}. */
@@ -26,6 +33,9 @@ public final class Options {
 
     public static final String MAXIMUM_TOTAL = "maximum-total";
     public static final String REPLICAS = "jdbc.replicas";
+    /** The options under {@code jdbc} that route reads, and are not the adapter's. */
+    public static final Set<String> ROUTING = Set.of(REPLICAS, "jdbc.replica-reads", "jdbc.max-replica-lag");
+
     static final String HEALTH_REQUIRED = "health-required";
 
     private static final String DRIVER_PROPERTIES = "jdbc.properties";
@@ -52,6 +62,16 @@ public final class Options {
         } else if (type != Map.class) {
             types.put(option, type);
         }
+    }
+
+    /** Returns the values that are in force in a policy, by option. */
+    public static Map<String, Object> valuesOf(PoolPolicy policy) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (String option : POLICY) {
+            Method getter = ClassUtils.getMethod(PoolPolicy.class, Conventions.attributeNameToPropertyName(option));
+            values.put(option, Objects.requireNonNull(ReflectionUtils.invokeMethod(getter, policy)));
+        }
+        return values;
     }
 
     /** Returns the option that passes a property of this name to the driver. */

@@ -66,6 +66,13 @@ public final class PropertyIndex {
         return OptionBinder.bindPool(name, merged);
     }
 
+    /** Binds just the pool's own {@code jdbc.*}. */
+    public JdbcProperties jdbcOf(String name) {
+        Map<String, Property> own = new HashMap<>(section(name).properties());
+        own.keySet().removeIf(option -> !Options.isJdbc(option));
+        return OptionBinder.bindPool(name, own).getJdbc();
+    }
+
     /** Returns the pool's {@code health-required}, or its own default if that is not set. */
     public boolean isHealthRequired(String name, boolean byDefault) {
         return section(name).properties().containsKey(Options.HEALTH_REQUIRED)

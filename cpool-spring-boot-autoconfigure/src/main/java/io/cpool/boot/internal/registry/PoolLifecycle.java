@@ -68,7 +68,7 @@ public final class PoolLifecycle implements SmartLifecycle {
         warm = false;
         // On the way to shutdown the connections stay warm, for @PreDestroy methods.
         if (!context.isClosed()) {
-            pools.all().forEach(managed -> managed.pool().suspend());
+            pools.all().forEach(Registration::suspend);
         }
     }
 

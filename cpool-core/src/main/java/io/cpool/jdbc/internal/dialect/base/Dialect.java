@@ -93,6 +93,16 @@ public interface Dialect {
         return false;
     }
 
+    /** Asks how far the server has come as a primary or as a replica. It needs no privilege. Auto-commit is on. */
+    default Standing standing(Connection raw, boolean primary) throws SQLException {
+        return Standing.unknown("cpool reads one only from PostgreSQL, MariaDB and MySQL");
+    }
+
+    /** Says whether a replica can run a serializable transaction. */
+    default boolean hasSerializableReplicas() {
+        return true;
+    }
+
     // Every dialect is asked about every error, since a failed login has no product name. So each test must be exact.
 
     default boolean isFatal(SQLException error) {

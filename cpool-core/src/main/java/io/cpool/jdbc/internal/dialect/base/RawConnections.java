@@ -30,6 +30,15 @@ public final class RawConnections {
         }
     }
 
+    /** Sets a network timeout in place of any other, if the driver has them. */
+    public static void setReadLimit(Connection raw, int millis) {
+        try {
+            raw.setNetworkTimeout(Runnable::run, millis);
+        } catch (SQLException | UnsupportedOperationException | AbstractMethodError unsupported) {
+            // Then only the pool's own limits apply.
+        }
+    }
+
     /** Sets a network timeout, unless there is one or the driver has none. Returns whether it did. */
     public static boolean limitReads(Connection raw, int millis) {
         try {

@@ -5,6 +5,7 @@ import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.dialect.base.Standing;
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.net.Socket;
 import java.sql.Connection;
@@ -74,6 +75,11 @@ public final class MySql implements Dialect {
     @Override
     public boolean usesConnection(Object value) {
         return value.getClass().getName().contains("BlobFromLocator");
+    }
+
+    @Override
+    public Standing standing(Connection raw, boolean primary) throws SQLException {
+        return Gtids.read(raw, primary);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.dialect.base.Sql;
+import io.cpool.jdbc.internal.dialect.base.Standing;
 import io.cpool.jdbc.internal.sql.Grammar;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -68,6 +69,16 @@ public final class PostgreSql implements Dialect {
     @Override
     public boolean usesConnection(Object value) {
         return value instanceof Blob || value instanceof Clob;
+    }
+
+    @Override
+    public Standing standing(Connection raw, boolean primary) throws SQLException {
+        return WalPosition.read(raw, primary);
+    }
+
+    @Override
+    public boolean hasSerializableReplicas() {
+        return false;
     }
 
     @Override

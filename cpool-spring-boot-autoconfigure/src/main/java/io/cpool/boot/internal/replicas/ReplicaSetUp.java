@@ -1,13 +1,18 @@
-package io.cpool.boot.internal.datasource;
+package io.cpool.boot.internal.replicas;
 
+import io.cpool.ConnectionPool;
 import io.cpool.boot.internal.properties.CpoolConfigurationException;
-import io.cpool.boot.internal.properties.Names;
+import io.cpool.boot.internal.properties.JdbcProperties;
+import io.cpool.boot.internal.properties.JdbcProperties.ReplicaReads;
 import io.cpool.boot.internal.properties.Property;
 import io.cpool.boot.internal.properties.PropertyIndex;
-import io.cpool.boot.internal.registry.PoolFactory;
 import io.cpool.jdbc.CpoolDataSource;
+import io.cpool.jdbc.internal.options.LiveSettings;
+import io.cpool.jdbc.internal.replicas.ReplicaSet;
+import io.cpool.jdbc.internal.replicas.Source;
 import java.lang.reflect.Method;
-import java.util.LinkedHashMap;
+import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -15,10 +20,9 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.util.ClassUtils;
 
-/** Reads {@code jdbc.replicas} for one DataSource bean, and refuses it where reads could not be routed safely. */
-final class ReplicaSetUp {
-
-    private static final String PROXY = "org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy";
+/** Reads {@code jdbc.replicas} for one DataSource bean, and refuses it where reads could not be routed. */
+public final class ReplicaSetUp {
+    private static final String PROXY = "org.springframework.jdbc.datasource.DelegatingDataSource";
 
     /** A URL may hold commas itself, as between hosts, so only one before another URL or the end separates. */
     private static final Pattern SEPARATOR = Pattern.compile("\\s*,[\\s,]*(?=jdbc[\\w-]*:|[\\w:+-]+://|$)");
@@ -27,43 +31,57 @@ final class ReplicaSetUp {
     private final String bean;
     private final Property property;
 
-    ReplicaSetUp(ConfigurableListableBeanFactory beans, String bean, Property property) {
+    public ReplicaSetUp(ConfigurableListableBeanFactory beans, String bean, Property property) {
         this.beans = beans;
         this.bean = bean;
         this.property = property;
     }
 
-    ReplicaPools apply(Object instance, CpoolDataSource primary, String pool) {
+    /** Returns what the application gets in the primary's place. */
+    public RoutingDataSource apply(Object instance, CpoolDataSource primary, String pool) {
         requireRoutable(instance == primary);
         PropertyIndex properties = beans.getBean(PropertyIndex.class);
-        Map<String, String> urlsByName = new LinkedHashMap<>();
+        List<ReplicaSet.Spec> specs = new ArrayList<>();
         for (String url : SEPARATOR.split(property.value().strip(), -1)) {
             if (url.isEmpty()) {
                 continue;
             }
-            int number = urlsByName.size() + 1;
+            int number = specs.size() + 1;
             if (!url.startsWith("jdbc")) {
                 throw refusal("its URL %d does not begin with jdbc".formatted(number), "List JDBC URLs.");
             }
             String name = pool + "-replica-" + number;
-            List<Property> own = properties.section(name).forBuilding();
-            if (!own.isEmpty()) {
-                throw new CpoolConfigurationException(
-                        "%s has no effect, because a replica takes the settings of pool '%s'."
-                                .formatted(own.get(0), pool),
-                        "Set it for that pool, or put it in the replica's URL.");
-            }
             // Reads do without a dead replica, so start-up does too.
             properties.inherit(name, Map.of("fail-fast", property.withValue("false")));
-            urlsByName.put(name, url);
+            var own = new ReplicaSettings(properties, name, url, property);
+            specs.add(new ReplicaSet.Spec(name, own::options, own::policy));
         }
-        return new ReplicaPools(
-                primary,
-                property.toString(),
-                urlsByName,
-                beans.containsLocalBean(PoolFactory.BEAN) // A test slice has none.
-                        ? beans.getBean(PoolFactory.BEAN, PoolFactory.class).scheduler()
-                        : null);
+        JdbcProperties jdbc = properties.jdbcOf(pool);
+        boolean ownWrites = jdbc.replicaReads() == ReplicaReads.CURRENT;
+        var replicas = new ReplicaSet(new Pooled(primary), specs, ownWrites, jdbc.maxReplicaLag());
+        return new RoutingDataSource(primary, replicas, property);
+    }
+
+    private record Pooled(CpoolDataSource source) implements Source {
+        @Override
+        public ConnectionPool<Connection> pool() {
+            return source.pool();
+        }
+
+        @Override
+        public LiveSettings settings() {
+            return source.settings();
+        }
+
+        @Override
+        public Source sibling(String name) {
+            return new Pooled(source.sibling(name));
+        }
+
+        @Override
+        public void close() {
+            source.close();
+        }
     }
 
     private void requireRoutable(boolean bare) {
@@ -88,12 +106,6 @@ final class ReplicaSetUp {
                     "bean '%s' is declared as %s, so no proxy can take its place"
                             .formatted(bean, factory.getReturnType().getSimpleName()),
                     "Let its @Bean method return DataSource.");
-        }
-        if (bean.equals(Names.MAIN_DATA_SOURCE) && beans.containsBeanDefinition("openEntityManagerInViewInterceptor")) {
-            throw refusal(
-                    "open-in-view keeps one connection for a whole request, so a write that follows a read would go"
-                            + " to a replica",
-                    "Set spring.jpa.open-in-view=false.");
         }
     }
 
