@@ -3,9 +3,9 @@ package io.cpool.jdbc.internal.dialect.postgresql;
 import io.cpool.jdbc.internal.dialect.base.Standing;
 import io.cpool.jdbc.internal.dialect.base.Standing.Position;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 
 /**
  * A place in PostgreSQL's log. Neither of the log's two ends will do alone. A commit with {@code synchronous_commit = off}
@@ -35,8 +35,8 @@ record WalPosition(long flushed, long inserted, long xmin, long xmax) implements
     }
 
     static Standing read(Connection raw, boolean primary) throws SQLException {
-        try (Statement statement = raw.createStatement();
-                ResultSet row = statement.executeQuery(primary ? OF_PRIMARY : OF_REPLICA)) {
+        try (PreparedStatement statement = raw.prepareStatement(primary ? OF_PRIMARY : OF_REPLICA);
+                ResultSet row = statement.executeQuery()) {
             row.next();
             String[] snapshot = row.getString(3).split(":", -1);
             boolean paused = row.getBoolean(4);
