@@ -114,7 +114,7 @@
       <scope>test</scope>
     </dependency>
 
-    <!-- For StreamingReplicasTest. -->
+    <!-- For ReplicasTest. -->
     <dependency>
       <groupId>com.github.gavlyukovskiy</groupId>
       <artifactId>p6spy-spring-boot-starter</artifactId>

@@ -14,14 +14,20 @@ import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /** Reads {@code jdbc.replicas} for one DataSource bean, and refuses it where reads could not be routed. */
 public final class ReplicaSetUp {
+    private static final Logger log = LoggerFactory.getLogger(ReplicaSetUp.class);
+    private static final String HANDLING_MODE = "spring.jpa.properties.hibernate.connection.handling_mode";
     private static final String PROXY = "org.springframework.jdbc.datasource.DelegatingDataSource";
 
     /** A URL may hold commas itself, as between hosts, so only one before another URL or the end separates. */
@@ -40,6 +46,15 @@ public final class ReplicaSetUp {
     /** Returns what the application gets in the primary's place. */
     public RoutingDataSource apply(Object instance, CpoolDataSource primary, String pool) {
         requireRoutable(instance == primary);
+        String mode = beans.getBean(Environment.class).getProperty(HANDLING_MODE, "");
+        if (mode.toUpperCase(Locale.ROOT).contains("AFTER_STATEMENT")) {
+            log.warn(
+                    "Most reads of pool '{}' will go to the primary. With {}={}, Hibernate takes a new connection for"
+                            + " each statement, and only the first is part of the read-only transaction",
+                    pool,
+                    HANDLING_MODE,
+                    mode);
+        }
         PropertyIndex properties = beans.getBean(PropertyIndex.class);
         List<ReplicaSet.Spec> specs = new ArrayList<>();
         for (String url : SEPARATOR.split(property.value().strip(), -1)) {
