@@ -179,8 +179,10 @@ class ReplicasTest {
                                     .isPresent();
                         }
                         awaitReplica(context);
-                        boolean twice = read(
-                                context, Isolation.DEFAULT, entities -> isOnReplica(entities) && isOnReplica(entities));
+                        boolean twice = read(context, Isolation.DEFAULT, entities -> {
+                            assertThat(isOnReplica(entities)).isTrue();
+                            return isOnReplica(entities);
+                        });
                         assertThat(twice).isEqualTo(!afterStatement);
                     });
         }
