@@ -91,7 +91,7 @@ final class Member {
             }
         } catch (ExecutionException e) {
             throw (PoolException) Objects.requireNonNull(e.getCause());
-        } catch (InterruptedException e) {
+        } catch (InterruptedException | RuntimeException | Error e) {
             borrow.cancel(false);
             var unused = borrow.thenAccept(PoolEntry::close); // Race: it may have been served just now.
             throw e;

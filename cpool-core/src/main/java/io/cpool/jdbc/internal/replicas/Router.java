@@ -112,7 +112,8 @@ final class Router {
 
         /** One who holds a replica's connection does not queue for another's, since two such could wait for each other. */
         private boolean isCurrent(Picture seen, int replica, long now) {
-            return isRead && (held == null || held.replica == replica) && seen.isCurrent(replica, lastWrite, now);
+            boolean allowed = held == null || (held.replica == replica && wasAsked(seen, held));
+            return isRead && allowed && seen.isCurrent(replica, lastWrite, now);
         }
 
         private List<Integer> select(IntPredicate fits) {
@@ -146,7 +147,7 @@ final class Router {
                         .findFirst()
                         .orElse(fit.get(0));
                 replica = chosen;
-                return borrow(chosen, () -> stillFits(chosen));
+                return borrow(chosen, () -> stillFits(watch.picture(), chosen));
             } catch (PoolException e) {
                 if (e.reason() == Reason.EXHAUSTED || e.reason() == Reason.INTERRUPTED || isOverdue(member(replica))) {
                     throw e;
@@ -157,9 +158,8 @@ final class Router {
             }
         }
 
-        private boolean stillFits(int replica) {
+        private boolean stillFits(Picture seen, int replica) {
             long now = clock.now();
-            Picture seen = watch.picture();
             return isCurrent(seen, replica, now)
                     || (seen.isPrimaryDown(writes.answeredAt()) && seen.isBest(replica, lastWrite, now));
         }
@@ -184,17 +184,16 @@ final class Router {
             return new Lease(server, DataSources.lend(member(server).pool(), entry));
         }
 
-        /** A URL may lead to several servers, or to one that has restarted, and only one of them was asked. */
         private @Nullable Lease vetted(Lease lease, PoolEntry<Connection> entry) {
             if (!lease.isOnReplica()) {
                 return lease;
             }
-            String asked = watch.picture().replicas().get(lease.replica).server();
-            if (!asked.isEmpty() && !asked.equals(lease.handle.session.server)) {
+            Picture seen = watch.picture();
+            if (!wasAsked(seen, lease)) {
                 entry.drop();
                 refused.set(lease.replica);
                 return null;
-            } else if (!stillFits(lease.replica)) { // Race: what is known may have changed since it was chosen.
+            } else if (!stillFits(seen, lease.replica)) { // Race: what is known may have changed since it was chosen.
                 entry.close();
                 return null;
             }
@@ -215,6 +214,12 @@ final class Router {
         private long deadlineAt(Member member) {
             return begun + Clock.nanos(member.pool().policy().connectionTimeout());
         }
+    }
+
+    /** A URL may lead to several servers, or to one that has restarted, and only one of them was asked. */
+    private static boolean wasAsked(Picture seen, Lease lease) {
+        String asked = seen.replicas().get(lease.replica).server();
+        return asked.isEmpty() || asked.equals(lease.handle.session.server);
     }
 
     private Member member(int server) {

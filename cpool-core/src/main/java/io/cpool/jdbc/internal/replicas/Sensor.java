@@ -33,6 +33,7 @@ final class Sensor {
     private final boolean primary;
     private final Clock clock;
     private @Nullable Standing last;
+    private boolean gavePosition;
     private long askedAt = Picture.NO_TIME;
 
     Sensor(Source watched, boolean primary, Clock clock) {
@@ -79,6 +80,7 @@ final class Sensor {
             try (PoolEntry<Connection> entry = pool.borrow(LIMIT)) {
                 askedAt = clock.now();
                 last = ask(DataSources.lend(pool, entry).session, entry);
+                gavePosition |= last.position() != null;
                 return last;
             }
         } catch (PoolException e) {
@@ -95,7 +97,7 @@ final class Sensor {
         } catch (SQLException | RuntimeException e) {
             String why = Texts.describe(e instanceof SQLException error ? session.context.masking.apply(error) : e);
             // A server that has given a position is not taken on trust because one query failed.
-            if ((last != null && last.position() != null) || !session.raw.isValid((int) LIMIT.toSeconds())) {
+            if (gavePosition || !session.raw.isValid((int) LIMIT.toSeconds())) {
                 entry.drop();
                 throw new SQLException(why);
             }

@@ -152,7 +152,7 @@ final class Watch {
                     pausedAt = now;
                     pause = Math.min(LONGEST_PAUSE, Math.max(PATIENCE, 2 * pause));
                 }
-                if (!isPrimaryInDoubt(now)) {
+                if (!isPrimaryInDoubt(begun, now)) {
                     return false;
                 }
             }
@@ -166,9 +166,10 @@ final class Watch {
     }
 
     /** A read that went to a primary which has just fallen silent would be stuck there. Within two seconds that is known. */
-    private boolean isPrimaryInDoubt(long now) {
+    private boolean isPrimaryInDoubt(long begun, long now) {
         boolean overdue = primary.answered
                 && primary.startedAt > primary.endedAt
+                && primary.startedAt <= begun + PATIENCE // A later question shows that the one before was answered.
                 && now - primary.startedAt > PATIENCE / 2
                 && writes.answeredAt() < primary.startedAt;
         return picture.anyMayAnswer() && (overdue || picture.isPrimaryDown(writes.answeredAt()));

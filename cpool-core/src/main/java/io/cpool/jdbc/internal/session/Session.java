@@ -385,7 +385,7 @@ public final class Session extends SessionStatus {
     /** Notes, inside a call, that the borrower is getting one of the driver's own objects. */
     public void unwrapped() {
         changes().noteUnwrapped();
-        if (marks != null && !isReadOnly()) {
+        if (marks != null) {
             marks.unwrapped();
         }
         locating = !driver.isDirect();

@@ -48,7 +48,7 @@ final class RoutedConnection implements InvocationHandler {
     /** The target's, if that is on a replica. */
     private @Nullable Lease replica;
 
-    /** The present transaction has its server. In auto-commit that lasts until a mode changes. */
+    /** The present transaction has its server. On a replica in auto-commit, each statement is a read of its own. */
     private boolean routed;
 
     /** Read-only was set for the present transaction alone, and nobody else will unset it. */
@@ -218,7 +218,7 @@ final class RoutedConnection implements InvocationHandler {
     /** Returns the connection for a call. Work may begin a transaction, which then needs its server chosen. */
     private Connection server(boolean work) throws SQLException {
         Connection chosen = target == null || (work && !routed) ? route() : target;
-        routed |= work;
+        routed |= work && (replica == null || !chosen.getAutoCommit());
         return chosen;
     }
 
@@ -261,7 +261,7 @@ final class RoutedConnection implements InvocationHandler {
         }
         target = next;
         replica = onReplica;
-        routed = true;
+        routed = onReplica == null;
         return next;
     }
 

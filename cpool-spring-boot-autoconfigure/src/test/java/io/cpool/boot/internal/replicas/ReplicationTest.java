@@ -19,11 +19,13 @@ import io.cpool.testing.Cluster;
 import io.cpool.testing.FaultProxy;
 import io.cpool.testing.TestServer;
 import io.cpool.testing.TestServer.Kind;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -38,6 +40,8 @@ import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** A primary and two replicas of each server, used by a login with no privilege beyond its table. */
 @ParameterizedClass
@@ -94,6 +98,24 @@ class ReplicationTest {
                 assertThat(sees(context, write(context))).isTrue();
             }
             soon().until(() -> sees(context, write(context)) && counted(context, "waited") > before);
+        });
+    }
+
+    @Test
+    void onAReadOnlyConnectionEachStatementOutsideATransactionIsAReadOfItsOwn() {
+        on(cluster).withPropertyValues(JDBC + "replicas=" + first.jdbcUrl()).run(context -> {
+            awaitReadsOn(context, cluster, first);
+            try (Connection kept = context.getBean(DataSource.class).getConnection()) {
+                kept.setReadOnly(true);
+                var jdbc = new JdbcTemplate(new SingleConnectionDataSource(kept, true));
+                assertThat(jdbc.queryForObject("SELECT " + cluster.portSql(), Integer.class))
+                        .isEqualTo(first.port());
+                cluster.pauseReplay(first);
+                assertThat(jdbc.queryForList("SELECT n FROM note WHERE id = " + write(context)))
+                        .hasSize(1);
+            } finally {
+                cluster.resumeReplay(first);
+            }
         });
     }
 

@@ -15,7 +15,8 @@ import java.util.TreeMap;
 /** Reads the global transaction ids that a MySQL or MariaDB server has committed or replayed. */
 final class Gtids {
     private static final String MYSQL =
-            "SELECT @@server_uuid, @@global.gtid_executed, @@global.gtid_mode, @@innodb_read_only LIMIT 1";
+            "SELECT @@hostname, @@port, @@global.server_id, @@server_uuid, @@global.gtid_executed, @@global.gtid_mode,"
+                    + " @@innodb_read_only LIMIT 1";
 
     /** Not gtid_current_pos, which a promoted replica's own writes move on. */
     private static final String MARIADB =
@@ -28,21 +29,23 @@ final class Gtids {
         try (Statement statement = raw.createStatement();
                 ResultSet row = statement.executeQuery(mariadb ? MARIADB : MYSQL)) {
             row.next();
-            return mariadb ? ofMariaDb(row, raw, primary) : ofMySql(row);
+            String server = row.getString(1) + ":" + row.getString(2) + ":" + row.getString(3);
+            return mariadb ? ofMariaDb(server, row, raw, primary) : ofMySql(server, row);
         }
     }
 
-    private static Standing ofMySql(ResultSet row) throws SQLException {
-        if (row.getBoolean(4)) {
+    /** The UUID alone would not do: a server that was made by copying another's files has that one's. */
+    private static Standing ofMySql(String server, ResultSet row) throws SQLException {
+        if (row.getBoolean(7)) {
             return Standing.unknown("it has innodb_read_only on, and so replays no log of its own");
-        } else if (!row.getString(3).equals("ON")) {
+        } else if (!row.getString(6).equals("ON")) {
             return Standing.unknown("its gtid_mode is not ON. Set that on the primary and on each replica");
         }
-        return new Standing(row.getString(1), "MySQL", Executed.parse(row.getString(2)), true, "");
+        return new Standing(server + ":" + row.getString(4), "MySQL", Executed.parse(row.getString(5)), true, "");
     }
 
-    private static Standing ofMariaDb(ResultSet row, Connection raw, boolean primary) throws SQLException {
-        String server = row.getString(1) + ":" + row.getString(2) + ":" + row.getString(3);
+    private static Standing ofMariaDb(String server, ResultSet row, Connection raw, boolean primary)
+            throws SQLException {
         String ids = row.getString(primary ? 5 : 6);
         if (primary && !row.getBoolean(4)) {
             return Standing.unknown("it keeps no binary log. Set log_bin on it");
