@@ -115,6 +115,14 @@ final class Member {
         }
     }
 
+    void reportNoPosition() {
+        log.warn(
+                "Reads fall back on pool '{}', because pool '{}' cannot ask that server for its position. It needs one"
+                        + " connection more than the application's pool has",
+                name(),
+                sensor.source().pool().name());
+    }
+
     /** The primary's own pool has another owner. */
     void close() {
         sensor.source().close();

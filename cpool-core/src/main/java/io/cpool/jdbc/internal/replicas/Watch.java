@@ -290,6 +290,9 @@ final class Watch {
         /** Whether the last question, if there was one, had an answer. Guarded by the lock. */
         private boolean answered = true;
 
+        /** Counts the failed questions in a row while the application's own pool reached the server. */
+        private int refusals;
+
         OfPrimary(Member member) {
             super(member);
         }
@@ -308,6 +311,7 @@ final class Watch {
             Standing standing = tryRead(sensor);
             long end = clock.now();
             boolean down = standing == null && !sensor.isReachedByOthers(end - start >= Picture.SILENCE);
+            refusals = standing == null && !down ? refusals + 1 : 0;
             return () -> {
                 answered = standing != null;
                 if (standing != null) {
@@ -316,6 +320,13 @@ final class Watch {
                     progress.primaryFailed(start, end, down);
                 }
             };
+        }
+
+        @Override
+        void report() {
+            if (refusals == 2 && usedAt != NO_TIME) { // The first may have met a connection that had died.
+                member.reportNoPosition();
+            }
         }
 
         private @Nullable Standing tryRead(Sensor sensor) {

@@ -28,6 +28,9 @@ final class ReplicaSettings {
     private static final Pattern PASSWORD_IN_URL =
             Pattern.compile("(?i)[?&;(,]\\s*password\\s*=|://[^/?;@]+:[^/?;@]*@|:(thin|oci):[^@]+/[^@]+@");
 
+    /** A read that needs the primary would reach one of that driver's replicas. */
+    private static final Pattern ROUTES_READS = Pattern.compile("(?i):replication:|readWriteSplitting");
+
     private final PropertyIndex properties;
     private final PoolSection own;
     private final String name;
@@ -52,10 +55,17 @@ final class ReplicaSettings {
     }
 
     JdbcOptions options(JdbcOptions primary) {
-        if (primary.get(JdbcOptions.URL) == null) {
+        String primaryUrl = primary.get(JdbcOptions.URL);
+        if (primaryUrl == null) {
             throw new CpoolConfigurationException(
                     "%s cannot apply, because the primary does not connect by a URL.".formatted(list),
                     "Give the primary its URL and login, which the replicas then share, or remove the replicas.");
+        } else if (ROUTES_READS
+                .matcher(primaryUrl + primary.require(JdbcOptions.PROPERTIES))
+                .find()) {
+            throw new CpoolConfigurationException(
+                    "%s cannot apply, because the primary's driver sends reads to replicas itself.".formatted(list),
+                    "Give the primary a URL that leads only to it, or remove the replicas.");
         }
         JdbcOptions options = primary.with(JdbcOptions.URL, url);
         // Some drivers prefer a property to the URL, and a supplier outranks both, so the primary's have to go.

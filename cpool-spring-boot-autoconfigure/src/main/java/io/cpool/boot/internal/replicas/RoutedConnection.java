@@ -5,6 +5,7 @@ import static io.cpool.boot.internal.replicas.Setters.ISOLATION;
 import static io.cpool.boot.internal.replicas.Setters.READ_ONLY;
 
 import io.cpool.jdbc.CpoolDataSource;
+import io.cpool.jdbc.internal.options.JdbcOptions;
 import io.cpool.jdbc.internal.replicas.Lease;
 import io.cpool.jdbc.internal.replicas.ReplicaSet;
 import io.cpool.jdbc.internal.replicas.Route;
@@ -149,7 +150,9 @@ final class RoutedConnection implements InvocationHandler {
     private @Nullable Object call(Method method, @Nullable Object[] arguments) throws SQLException {
         String name = method.getName();
         if (name.equals("isReadOnly") && (target == null || replica != null)) {
-            return isReadOnly();
+            return setters.has(READ_ONLY)
+                    ? isReadOnly()
+                    : Boolean.TRUE.equals(primary.settings().settledOptions().get(JdbcOptions.READ_ONLY));
         } else if (name.equals("getTransactionIsolation") && replica != null) {
             return setters.has(ISOLATION) ? setters.valueOf(ISOLATION) : forward(server(false), method, arguments);
         } else if (name.equals("getTargetConnection")) {

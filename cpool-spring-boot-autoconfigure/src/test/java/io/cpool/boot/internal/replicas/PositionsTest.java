@@ -104,6 +104,23 @@ class PositionsTest {
     }
 
     @Test
+    void aPrimaryWithNoConnectionToSpareGetsTheReadsAndTheLogSaysWhy(CapturedOutput log) throws Exception {
+        try (Cluster cluster = Cluster.launch(Kind.POSTGRESQL, 1)) {
+            on(cluster).run(context -> {
+                try (Connection held = context.getBean(DataSource.class).getConnection()) {
+                    cluster.primary().execute("ALTER USER " + Cluster.USER + " CONNECTION LIMIT 1");
+                    assertThat(held.isValid(5)).isTrue();
+                }
+                soon().until(() -> {
+                    assertThat(port(context, cluster))
+                            .isEqualTo(cluster.primary().port());
+                    return log.getAll().contains("'dataSource-position' cannot ask that server for its position");
+                });
+            });
+        }
+    }
+
+    @Test
     void withoutGtidsReadsTakeThePrimaryAfterAWriteAndTheLogSaysWhatToSet(CapturedOutput log) throws Exception {
         try (Cluster cluster = Cluster.launchWithoutGtids(1)) {
             on(cluster).withPropertyValues(JDBC + "max-replica-lag=2s").run(context -> {

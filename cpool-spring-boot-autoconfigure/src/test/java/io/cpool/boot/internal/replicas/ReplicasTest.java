@@ -438,6 +438,9 @@ class ReplicasTest {
         refused(ON_CPOOL.withPropertyValues(KEY + "=jdbc:nosuch:db?password=hunter2"), "its URL 1 cannot be used");
         refused(TWO.withPropertyValues("cpool.pools.data-source-replica-1.jdbc.read-only=false"), "no effect");
         refused(TWO.withPropertyValues("cpool.pools.data-source-replica-1.maximum-pool-size=0"), "is impossible");
+        refused(
+                TWO.withPropertyValues("spring.datasource.url=jdbc:mariadb:replication://127.0.0.1:1,127.0.0.1:1/db"),
+                "sends reads to replicas itself");
         refused(TWO.withPropertyValues(JDBC + "max-replica-lag=5"), "without a unit");
         refused(TWO.withPropertyValues(JDBC + "max-replica-lag=-2s"), "0 for no limit");
         refused(TWO.withPropertyValues(JDBC + "replica-reads=fresh"), "one of [current, any]");
