@@ -114,6 +114,14 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- For RoundTripsTest. Later versions need Java 21. -->
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.40</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- For ReplicasTest. -->
     <dependency>
       <groupId>com.github.gavlyukovskiy</groupId>

@@ -75,9 +75,12 @@ public final class GenerateForwarding {
                                     "getMetaData",
                                     counted("return new ForwardingDatabaseMetaData(this, session.raw.$CALL);")),
                             rule("create(Blob|N?Clob)", work("return guard(beforeWork().$CALL);")),
+                            rule("getAutoCommit", counted("return session.modes.autoCommit();")),
+                            rule("isReadOnly", counted("return session.modes.readOnly();")),
+                            rule("getTransactionIsolation", counted("return session.modes.isolation();")),
+                            rule("getClientInfo", counted("return beforeSeeingSettings().$CALL;")),
                             rule(
-                                    "(get|clear)Warnings|(begin|end)Request|isReadOnly|nativeSQL"
-                                            + "|get(AutoCommit|ClientInfo|Holdability|NetworkTimeout|TransactionIsolation)",
+                                    "(get|clear)Warnings|(begin|end)Request|nativeSQL|get(Holdability|NetworkTimeout)",
                                     counted("return session.raw.$CALL;")),
                             rule("rollback|releaseSavepoint", COUNTED),
                             rule(".*", WORK))),

@@ -178,6 +178,7 @@ class CleanReturnTest {
     @ParameterizedTest
     @EnumSource
     void aBorrowThatLeftNothingCostsNoRoundTrip(Database db) throws Exception {
+        String table = db.newTable();
         for (boolean autoCommit : new boolean[] {true, false}) {
             try (FaultProxy proxy = db.server().proxy();
                     var source = db.dataSource(proxy)) {
@@ -197,7 +198,7 @@ class CleanReturnTest {
                             "set local work_mem = '8MB'",
                             "SET CONSTRAINTS ALL DEFERRED");
                 }
-                query(connection, "SELECT 'BEGIN; SET x'");
+                query(connection, "SELECT 'BEGIN; SET x' FROM " + table);
                 connection.commit();
                 connection.setAutoCommit(autoCommit);
                 connection.setTransactionIsolation(isolation);

@@ -6,8 +6,6 @@ import static io.cpool.jdbc.Database.raw;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
-import java.sql.Driver;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,8 +13,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.Random;
 import java.util.StringJoiner;
 
@@ -40,7 +36,7 @@ final class RandomBorrowers {
         try (CpoolDataSource source = subject.source) {
             source.setAutoCommit(autoCommit);
             List<Object> expected;
-            try (Connection fresh = connectBeside(source)) {
+            try (Connection fresh = Versions.beside(source, source.getUrl()).get()) {
                 fresh.setAutoCommit(autoCommit);
                 expected = observe(fresh, subject, 0);
             }
@@ -72,19 +68,6 @@ final class RandomBorrowers {
                     .as("connections")
                     .isLessThanOrEqualTo(Math.max(2, PROGRAMS / (source.getUrl().contains(":h2:") ? 2 : 20)));
         }
-    }
-
-    /** Opens an unpooled connection with the pool's own version of the driver. */
-    private static Connection connectBeside(CpoolDataSource source) throws Exception {
-        Class<?> type = DriverManager.getDriver(source.getUrl()).getClass();
-        try (Connection pooled = source.getConnection()) {
-            type = raw(pooled).getClass().getClassLoader().loadClass(type.getName());
-        }
-        Properties login = new Properties();
-        if (source.getUsername() != null) {
-            login.putAll(Map.of("user", source.getUsername(), "password", source.getPassword()));
-        }
-        return ((Driver) type.getConstructor().newInstance()).connect(source.getUrl(), login);
     }
 
     private static void step(Connection handle, Subject subject, Random random, List<String> history) {

@@ -3,25 +3,18 @@ package io.cpool.jdbc;
 import static io.cpool.jdbc.Database.POSTGRESQL;
 import static io.cpool.jdbc.Database.dataSource;
 import static io.cpool.jdbc.Database.newName;
-import static io.cpool.jdbc.Database.raw;
 import static io.cpool.jdbc.RandomBorrowers.rows;
 import static io.cpool.jdbc.RandomBorrowers.run;
-import static org.assertj.core.api.Assertions.assertThat;
+import static io.cpool.jdbc.Versions.pool;
 
 import io.cpool.jdbc.RandomBorrowers.Subject;
 import io.cpool.testing.PgBouncer;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,44 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever random borrowers did, the next one finds what a new connection shows. */
 class SameAsNewTest {
-    /** The oldest supported drivers, which the build copies there. */
-    private static final ClassLoader OLDEST =
-            loaderOf(Path.of(System.getProperty("cpool.test.drivers", "target/oldest-drivers")));
-
-    private static ClassLoader loaderOf(Path folder) {
-        try (Stream<Path> jars = Files.list(folder)) {
-            List<URL> urls = new ArrayList<>();
-            for (Path jar : jars.toList()) {
-                urls.add(jar.toUri().toURL());
-            }
-            return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** Returns a pool on the oldest or the newest driver, for an administrator or for a user with few privileges. */
-    private static CpoolDataSource pool(Database db, String options, String driver, String user) throws SQLException {
-        CpoolDataSource source = db.dataSource();
-        source.setUrl(source.getUrl() + options);
-        if (user.equals("plain")) {
-            source.setUsername(db.newUser());
-        }
-        Thread thread = Thread.currentThread();
-        ClassLoader usual = thread.getContextClassLoader();
-        thread.setContextClassLoader(driver.equals("oldest") ? OLDEST : usual);
-        try {
-            source.setDriverClassName(
-                    DriverManager.getDriver(source.getUrl()).getClass().getName());
-        } finally {
-            thread.setContextClassLoader(usual);
-        }
-        try (Connection connection = source.getConnection()) {
-            assertThat(raw(connection).getClass().getClassLoader() == OLDEST).isEqualTo(driver.equals("oldest"));
-        }
-        return source;
-    }
-
     @ParameterizedTest
     @CsvSource({
         "newest, admin, '', true",

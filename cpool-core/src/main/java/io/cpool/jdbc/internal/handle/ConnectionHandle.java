@@ -4,6 +4,7 @@ import io.cpool.BorrowAware;
 import io.cpool.ConnectionPool;
 import io.cpool.KeyedConnectionPool;
 import io.cpool.PoolEntry;
+import io.cpool.jdbc.internal.dialect.base.Mode;
 import io.cpool.jdbc.internal.dialect.base.Sql.Query;
 import io.cpool.jdbc.internal.session.DriverErrors;
 import io.cpool.jdbc.internal.session.JdbcProperty;
@@ -146,7 +147,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
 
     /** Comes after {@link #enter}, for a call that could see a setting. Returns what to forward the call to. */
     final Connection beforeSeeingSettings() throws SQLException {
-        session.undoDeferred();
+        session.bringIntoLine();
         return session.raw;
     }
 
@@ -231,27 +232,25 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
 
     @Override
     public final void commit() throws SQLException {
-        run(() -> {
-            session.beforeCommit();
-            session.raw.commit();
-            session.transactionEnded();
-        });
+        run(() -> session.endTransaction(true));
     }
 
     @Override
     public final void rollback() throws SQLException {
-        run(() -> {
-            session.raw.rollback();
-            session.transactionEnded();
-        });
+        run(() -> session.endTransaction(false));
     }
 
     @Override
     public final void setAutoCommit(boolean autoCommit) throws SQLException {
         run(() -> {
             session.beforeCommit();
-            // Libraries confirm auto-commit as they borrow. That starts no transaction, so an undo can still wait.
-            (autoCommit ? session.raw : beforeSeeingSettings()).setAutoCommit(autoCommit);
+            if (!session.modes.trySet(Mode.AUTO_COMMIT, autoCommit)) {
+                // Libraries confirm auto-commit as they borrow. That starts no transaction, so an undo can still wait.
+                if (!autoCommit) {
+                    session.undoDeferred();
+                }
+                session.raw.setAutoCommit(autoCommit);
+            }
             session.autoCommitSet(autoCommit);
         });
     }
@@ -279,12 +278,20 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
 
     @Override
     public final void setReadOnly(boolean readOnly) throws SQLException {
-        set(JdbcProperty.READ_ONLY, readOnly, raw -> raw.setReadOnly(readOnly));
+        set(JdbcProperty.READ_ONLY, readOnly, raw -> {
+            if (!session.modes.trySet(Mode.READ_ONLY, readOnly)) {
+                raw.setReadOnly(readOnly);
+            }
+        });
     }
 
     @Override
     public final void setTransactionIsolation(int level) throws SQLException {
-        set(JdbcProperty.ISOLATION, level, raw -> raw.setTransactionIsolation(level));
+        set(JdbcProperty.ISOLATION, level, raw -> {
+            if (!session.modes.trySetIsolation(level)) {
+                raw.setTransactionIsolation(level);
+            }
+        });
     }
 
     @Override
@@ -321,7 +328,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
 
     @Override
     public final @Nullable Properties getClientInfo() throws SQLException {
-        Properties drivers = call(session.raw::getClientInfo);
+        Properties drivers = call(() -> beforeSeeingSettings().getClientInfo());
         return drivers == null ? null : (Properties) drivers.clone();
     }
 
@@ -376,7 +383,6 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
                 throw new SQLException("Not a wrapper for " + type.getName());
             }
             T inner = type.isInstance(raw) ? type.cast(raw) : ((Wrapper) raw).unwrap(type);
-            session.undoDeferred();
             session.unwrapped();
             return inner;
         });
@@ -395,7 +401,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
         run(() -> {
             String setting = session.settingOf(property);
             if (setting == null) {
-                setter.set(beforeSeeingSettings());
+                setter.set(property.isPlain() ? session.raw : beforeSeeingSettings());
             } else {
                 Effects effects = Effects.ofSetter(setting, value != null); // A driver may ignore null.
                 session.beforeExecute(effects, Overwrite.NO);

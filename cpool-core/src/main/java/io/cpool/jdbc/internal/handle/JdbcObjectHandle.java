@@ -57,7 +57,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
 
     /** Comes after {@link #enter}, for a call that could see a setting or start a transaction. */
     final D beforeWork() throws SQLException {
-        owner.session.undoDeferred();
+        owner.session.bringIntoLine();
         owner.session.noteWork();
         return raw;
     }

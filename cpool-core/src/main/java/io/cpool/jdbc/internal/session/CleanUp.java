@@ -7,6 +7,7 @@ import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.DriverExtras;
+import io.cpool.jdbc.internal.dialect.base.Mode;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
@@ -89,10 +90,14 @@ public final class CleanUp {
         // An open statement can make the commit of another fail, even in auto-commit mode.
         changes.add((wereOpen && session.failed) || session.hasLostTrackOfAutoCommit() ? Change.TRANSACTION : 0);
         addUnseenChanges(changes);
+        if (!changes.isOnlySettings() || !changes.settings().isEmpty() || !JdbcProperty.arePlain(session.properties)) {
+            session.modes.giveUp(); // Only the undoing of plain setters works in any mode.
+        }
         boolean rolledBack = false;
         try {
             rollBack(changes);
             rolledBack = true;
+            session.modes.leave();
             undo(changes);
         } catch (NotReusableException e) {
             if (!baseline.isTheDatabase()) {
@@ -166,7 +171,7 @@ public final class CleanUp {
             }
             report.add(Undo.ROLLBACK);
         } else if (changes.unwrapped ? !raw.getAutoCommit() : session.isInJdbcTransaction()) {
-            dialect.rollBackJdbcTransaction(raw);
+            session.rollBack();
             report.add(Undo.ROLLBACK);
         }
     }
@@ -182,7 +187,9 @@ public final class CleanUp {
         changes.undone(Change.OUTDATES);
         try {
             if (!changes.isOnlySettings() || !changes.settings().isEmpty() || session.properties != 0) {
-                session.ensureAutoCommit(true); // Or the next borrower's rollback would undo the undoing.
+                if (!session.modes.keeps(Mode.AUTO_COMMIT)) {
+                    session.ensureAutoCommit(true); // Or the next borrower's rollback would undo the undoing.
+                }
                 changes.add(changes.has(Change.ANYTHING) || calledOnlyHarmlessFunctions(changes) ? 0 : Change.ANYTHING);
                 lookForLock(changes);
                 undoSetters(changes);

@@ -1,5 +1,6 @@
 package io.cpool.jdbc.internal.session;
 
+import io.cpool.jdbc.internal.dialect.base.Mode;
 import io.cpool.jdbc.internal.dialect.base.RawConnections;
 import java.sql.SQLException;
 
@@ -16,7 +17,7 @@ public final class Disconnect {
             abort(session);
             return;
         }
-        if (!session.autoCommit) {
+        if (!session.autoCommit || session.modes.differs(Mode.AUTO_COMMIT)) {
             RawConnections.limitReads(
                     session.raw, timeoutMillis); // MySQL's driver sends a ROLLBACK and waits for the answer.
         }

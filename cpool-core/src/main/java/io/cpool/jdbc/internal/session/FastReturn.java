@@ -16,10 +16,12 @@ public final class FastReturn {
         if (!session.touched) {
             return true;
         }
+        if (session.isInJdbcTransaction() || session.hasLostTrackOfAutoCommit()) {
+            return false;
+        }
+        session.modes.leave();
         if (session.properties != 0
                 || session.autoCommit != session.firstAutoCommit
-                || session.isInJdbcTransaction()
-                || session.hasLostTrackOfAutoCommit()
                 || (session.worked && session.reset == SessionReset.ALWAYS)) {
             return false;
         }

@@ -33,8 +33,12 @@ public enum JdbcProperty {
     final int bit = 1 << index;
 
     /** Says whether setting the first value again is the end of it: no rollback, or hidden part, can undo that. */
-    boolean isPlain() {
-        return this != SCHEMA && this != TYPE_MAP && this != CLIENT_INFO;
+    public boolean isPlain() {
+        return arePlain(bit);
+    }
+
+    static boolean arePlain(int bits) {
+        return (bits & (SCHEMA.bit | TYPE_MAP.bit | CLIENT_INFO.bit)) == 0;
     }
 
     /** Says whether a driver can change it without a word to the server. */

@@ -16,11 +16,11 @@ public final class Probe {
         if (testQuery == null) {
             return session.raw.isValid(seconds);
         }
-        session.undoDeferred();
+        session.bringIntoLine();
         Sql.execute(session.raw, testQuery);
         // A SingleConnection is probed while its worker keeps it, perhaps in the middle of a transaction.
         if (!session.autoCommit && !session.mayHoldWork()) {
-            session.raw.rollback();
+            session.rollBack();
         }
         return true;
     }

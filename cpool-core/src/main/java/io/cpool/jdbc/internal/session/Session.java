@@ -9,6 +9,8 @@ import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.DriverExtras;
+import io.cpool.jdbc.internal.dialect.base.Mode;
+import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.options.JdbcOptions;
 import io.cpool.jdbc.internal.options.WriteListener;
 import io.cpool.jdbc.internal.sql.Change;
@@ -35,6 +37,7 @@ public final class Session extends SessionStatus {
     public final Connection raw;
     public final SessionContext context;
     public final Dialect dialect;
+    public final Modes modes;
 
     /** Tells a replica from another behind the same URL. It is empty where that is not needed, or not known. */
     public final String server;
@@ -64,6 +67,9 @@ public final class Session extends SessionStatus {
     boolean worked;
     /** ... and has done so since the last commit or rollback. */
     boolean uncommitted;
+
+    /** The driver has left out a commit or a rollback, after work that may hold locks all the same. */
+    private boolean lingers;
 
     /** The borrower has inserted, updated or deleted. */
     private boolean wrote;
@@ -138,6 +144,8 @@ public final class Session extends SessionStatus {
         WriteListener listener = options.get(JdbcOptions.WRITE_LISTENER);
         marks = listener == null ? null : new WriteMarks(listener);
         ensureAutoCommit(firstAutoCommit);
+        // With NEVER, SQL that sets a mode goes unnoted.
+        modes = new Modes(this, reset == SessionReset.NEVER ? Set.of() : baseline.deferrableModes());
         if (baseline.wasWritable()) {
             failovers.provedWritable(primary);
         }
@@ -190,11 +198,21 @@ public final class Session extends SessionStatus {
         return new Effects(kept, Set.of(), Set.of(), Set.of(), Overwrite.NO, effects.writes(), null).shared();
     }
 
+    /** Sends all that was put off, so that the server has what the borrower sees. Comes before any work. */
+    public void bringIntoLine() throws SQLException {
+        modes.align();
+        undoDeferred();
+    }
+
     /** Puts back the settings that earlier borrowers left. Comes before anything that could see one. */
     public void undoDeferred() throws SQLException {
         DeferredSettings earlier = deferred;
+        if (earlier == null || earlier.settings().isEmpty()) {
+            return;
+        }
+        modes.align(); // A standby refuses queries under a level that an earlier borrower may have left.
         try {
-            if (earlier != null && !earlier.settings().isEmpty() && earlier.restore(baseline)) {
+            if (earlier.restore(baseline)) {
                 report.add(Undo.SETTINGS);
             }
         } catch (SQLException | NotReusableException e) {
@@ -207,6 +225,7 @@ public final class Session extends SessionStatus {
 
     /** Comes before a statement is made. Its effects are null if it has no text yet. */
     public void beforePrepare(@Nullable Effects effects) throws SQLException {
+        modes.align();
         noteTransaction();
         if (effects != null && effects.overwrite() == Overwrite.NO) {
             undoDeferred();
@@ -218,6 +237,7 @@ public final class Session extends SessionStatus {
 
     /** Comes before a statement runs, by a method that expects this kind of answer, or with NO either. */
     public void beforeExecute(Effects effects, Overwrite expected) throws SQLException {
+        modes.align();
         noteWork();
         // Not every driver has the server refuse a write that is declared read-only.
         if (marks != null && (effects.writes() || (autoCommit && !effects.leavesNothing()))) {
@@ -230,7 +250,7 @@ public final class Session extends SessionStatus {
         if (earlier == null || earlier.settings().isEmpty()) {
             return;
         }
-        // Anything that starts a transaction has them undone first, so an overwrite cannot be rolled back.
+        // Where a rollback could undo an overwrite, anything that starts a transaction has had them undone.
         if (effects.overwrite() != Overwrite.NO
                 && (expected == Overwrite.NO || expected == effects.overwrite())
                 && canDefer(effects.settings())) {
@@ -265,7 +285,7 @@ public final class Session extends SessionStatus {
     }
 
     /** Notes what a statement may do, now or later. */
-    private synchronized void note(Effects effects) {
+    private synchronized void note(Effects effects) throws SQLException {
         SessionChanges made = changes();
         if (effects.has(Change.REDEFINES)) {
             routines.forget(); // And again on return, when others can see the change.
@@ -285,6 +305,9 @@ public final class Session extends SessionStatus {
             made.suspect(text);
         }
         locating = !driver.isDirect();
+        if (!made.isOnlySettings() || !canDefer(effects.settings())) {
+            modes.handOver();
+        }
     }
 
     private synchronized SessionChanges changes() {
@@ -317,6 +340,30 @@ public final class Session extends SessionStatus {
         }
     }
 
+    /** Commits or rolls back. */
+    public void endTransaction(boolean commit) throws SQLException {
+        if (modes.hasNothingToEnd()) {
+            return;
+        }
+        lingers = driver.skipsTransactionEnd() && isInJdbcTransaction();
+        if (commit) {
+            beforeCommit();
+            raw.commit();
+        } else {
+            raw.rollback();
+        }
+        transactionEnded();
+    }
+
+    /** Rolls back for the pool, so that no lock stays. */
+    void rollBack() throws SQLException {
+        if (driver.skipsTransactionEnd()) {
+            Sql.execute(raw, "ROLLBACK");
+        } else {
+            dialect.rollBackJdbcTransaction(raw);
+        }
+    }
+
     /** Comes after the borrower has closed one of the driver's statements. */
     public void statementClosed(AutoCloseable statement) {
         if (marks != null && autoCommit) {
@@ -337,7 +384,7 @@ public final class Session extends SessionStatus {
         return ownState;
     }
 
-    public void transactionEnded() {
+    private void transactionEnded() {
         uncommitted = false;
         if (marks != null) {
             marks.transactionEnded();
@@ -350,6 +397,7 @@ public final class Session extends SessionStatus {
     public void autoCommitSet(boolean value) {
         if (value != autoCommit) {
             autoCommit = value;
+            lingers = false;
             transactionEnded(); // It was committed, either just now or as it ran.
         }
     }
@@ -383,7 +431,9 @@ public final class Session extends SessionStatus {
     }
 
     /** Notes, inside a call, that the borrower is getting one of the driver's own objects. */
-    public void unwrapped() {
+    public void unwrapped() throws SQLException {
+        undoDeferred();
+        modes.handOver();
         changes().noteUnwrapped();
         if (marks != null) {
             marks.unwrapped();
@@ -403,12 +453,12 @@ public final class Session extends SessionStatus {
 
     /** A driver may switch the mode and then throw. */
     boolean hasLostTrackOfAutoCommit() throws SQLException {
-        return failed && raw.getAutoCommit() != autoCommit;
+        return failed && raw.getAutoCommit() != (autoCommit ^ modes.differs(Mode.AUTO_COMMIT));
     }
 
     /** Says whether a transaction is open that began with auto-commit off, as opposed to in SQL. */
     boolean isInJdbcTransaction() {
-        return !autoCommit && (uncommitted || driver.inTransaction());
+        return !autoCommit && (uncommitted || lingers || driver.inTransaction());
     }
 
     /**
@@ -442,6 +492,7 @@ public final class Session extends SessionStatus {
             failovers.provedWritable(primary);
         }
         raw.clearWarnings();
+        modes.resume();
         forgetBorrow();
     }
 
@@ -449,6 +500,7 @@ public final class Session extends SessionStatus {
         touched = false;
         worked = false;
         uncommitted = false;
+        lingers = false;
         wrote = false;
         ownState = false;
         failed = false;
@@ -462,8 +514,10 @@ public final class Session extends SessionStatus {
     }
 
     void restoreAutoCommit() throws SQLException {
-        ensureAutoCommit(firstAutoCommit);
-        autoCommit = firstAutoCommit;
+        if (!modes.keeps(Mode.AUTO_COMMIT)) {
+            ensureAutoCommit(firstAutoCommit);
+            autoCommit = firstAutoCommit;
+        }
     }
 
     /** Closes the driver's connection at the end of a clean-up that could not save it. */

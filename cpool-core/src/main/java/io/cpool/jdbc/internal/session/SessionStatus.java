@@ -96,7 +96,11 @@ public abstract class SessionStatus {
 
     /** Race: the calls first. One that has ended has also noted what it left open. */
     final boolean hasOpenCallsOrObjects() {
-        return calls != 0 || firstOpen != null || moreOpen != null;
+        return calls != 0 || hasOpenObjects();
+    }
+
+    final boolean hasOpenObjects() {
+        return firstOpen != null || moreOpen != null;
     }
 
     /** Notes that the connection is about to end. */

@@ -143,8 +143,8 @@ class ReplicationTest {
                             write(context);
                             write = Math.min(write, toPrimary.requests() + toReplica.requests() - before);
                         }
-                        // The statement and the commit; MySQL's protocol also switches auto-commit off and on.
-                        assertThat(read).isEqualTo(write).isEqualTo(kind == Kind.POSTGRESQL ? 2 : 4);
+                        // The statement and the commit.
+                        assertThat(read).isEqualTo(write).isEqualTo(2);
                     });
         }
     }

@@ -4,6 +4,7 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetupTest;
 import io.cpool.ConnectionPool;
 import io.cpool.adapter.mail.SmtpConnectionFactory;
+import io.cpool.benchmarks.workloads.SlowLink;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;

@@ -47,6 +47,14 @@ public class Baseline {
         return false;
     }
 
+    /**
+     * Returns the modes that cost a round trip to set, and may stay in the session between borrowers. Auto-commit may be
+     * among them only if no setting that {@link #canDefer} is undone by a rollback.
+     */
+    public Set<Mode> deferrableModes() {
+        return Set.of();
+    }
+
     /** Puts back settings that could wait, and touches nothing else. A later borrower is already using the session. */
     public void restoreDeferred(Set<String> settings) throws SQLException {
         undo(new UndoRequest(0, settings));

@@ -42,6 +42,11 @@ public class DriverExtras {
         return false;
     }
 
+    /** Says whether a commit or a rollback would now be left out, by a sign that a transaction with locks may lack. */
+    public boolean skipsTransactionEnd() throws SQLException {
+        return false;
+    }
+
     /** Ends whatever is open from what the driver knows, or returns false. A full reset may make some of it needless. */
     public boolean tryRollBack(boolean resetFollows) throws SQLException {
         return false;

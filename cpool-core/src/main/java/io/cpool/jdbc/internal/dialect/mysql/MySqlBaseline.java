@@ -5,6 +5,7 @@ import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
+import io.cpool.jdbc.internal.dialect.base.Mode;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
@@ -30,6 +31,7 @@ final class MySqlBaseline extends Baseline {
     private final boolean unknownSetUp;
 
     private final boolean repeatsInit;
+    private final boolean takesModesLate;
 
     /** Only a failure of the init SQL fails the connect. A server that merely speaks the protocol gets no baseline. */
     static Baseline open(Connection raw, Dialect dialect, ConnectionSetUp setUp) throws SQLException {
@@ -69,6 +71,7 @@ final class MySqlBaseline extends Baseline {
         this.first = first;
         reset = new MySqlReset(raw, driver, afterReset);
         repeatsInit = first != afterReset;
+        takesModesLate = driver.isDirect() && !driver.actsOnModes();
         unknownSetUp = setUp.foreignDataSource()
                 || dialect.leavesMoreThan(Change.ANY_SETTING, scripts(dialect, driver, afterReset), raw);
         if (unknownSetUp || repeatsInit) {
@@ -127,6 +130,12 @@ final class MySqlBaseline extends Baseline {
         if (settings.contains(MySqlReader.DATABASE)) {
             first.useDatabase(raw);
         }
+    }
+
+    /** Where a commit begins the next transaction, that one would keep its modes into the next borrow. */
+    @Override
+    public Set<Mode> deferrableModes() {
+        return takesModesLate && !first.commitChains ? Set.of(Mode.values()) : Set.of();
     }
 
     /** Only the session can read a user variable. */

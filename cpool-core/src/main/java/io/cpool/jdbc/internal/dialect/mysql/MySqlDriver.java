@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What MariaDB's and MySQL's drivers can do beyond JDBC. This class itself stands for any other driver. */
@@ -62,6 +64,11 @@ class MySqlDriver extends DriverExtras {
     /** Returns the SQL that the URL has the driver run on connecting. */
     String script() throws SQLException, ReflectiveOperationException {
         return "";
+    }
+
+    /** Says whether the driver does more on a mode's setter than to tell the server. */
+    boolean actsOnModes() {
+        return false;
     }
 
     @Override
@@ -110,6 +117,7 @@ class MySqlDriver extends DriverExtras {
         private final Method pipeline;
         private final Object context;
         private final Method forgetStatements;
+        private final Method serverStatus;
 
         MariaDb(Connection raw, Object connection) throws SQLException, ReflectiveOperationException {
             super(raw);
@@ -126,6 +134,7 @@ class MySqlDriver extends DriverExtras {
                     .orElseThrow(NoSuchMethodException::new);
             forgetStatements = client.getClass().getMethod("reset");
             context = Reflect.call(client, "getContext");
+            serverStatus = context.getClass().getMethod("getServerStatus");
         }
 
         /** The driver's own {@code reset()} needs a URL option, and a round trip to itself. */
@@ -163,6 +172,12 @@ class MySqlDriver extends DriverExtras {
         @SuppressWarnings("ReferenceEquality")
         public boolean isDirect() {
             return connection == raw && client.getClass().getName().endsWith(".StandardClient");
+        }
+
+        /** The server's flag stays unset for a savepoint, and for the lock on a table that has no transactions. */
+        @Override
+        public boolean skipsTransactionEnd() {
+            return isDirect() && !(attempt(serverStatus, context) instanceof Integer status && (status & 1) != 0);
         }
 
         /** This driver takes the transaction's state from the server's answers, and sends nothing if none is open. */
@@ -213,10 +228,35 @@ class MySqlDriver extends DriverExtras {
         private static final String SINGLE = "com.mysql.cj.jdbc.ConnectionImpl";
 
         private final Object connection;
+        private final boolean trustsServerFlag;
+        private final boolean actsOnModes;
 
-        ConnectorJ(Connection raw, Object connection) {
+        ConnectorJ(Connection raw, Object connection) throws SQLException, ReflectiveOperationException {
             super(raw);
             this.connection = connection;
+            var options = (Properties) Reflect.call(Reflect.call(connection, "getPropertySet"), "exposeAsProperties");
+            Predicate<String> isOn = name -> Boolean.parseBoolean(options.getProperty(name));
+            trustsServerFlag = isOn.test("useLocalTransactionState");
+            actsOnModes = isOn.test("autoReconnect")
+                    || isOn.test("autoReconnectForPools")
+                    || options.containsKey("connectionLifecycleInterceptors");
+        }
+
+        @Override
+        boolean actsOnModes() {
+            return actsOnModes;
+        }
+
+        @Override
+        public boolean skipsTransactionEnd() throws SQLException {
+            try {
+                return trustsServerFlag
+                        && isDirect()
+                        && !(Boolean)
+                                Reflect.call(Reflect.call(session(), "getServerSession"), "inTransactionOnServer");
+            } catch (ReflectiveOperationException unknown) {
+                return true;
+            }
         }
 
         /** The driver's own {@code resetServerState()} takes several round trips, and restores only a part. */

@@ -54,6 +54,7 @@ final class MySqlSnapshot {
 
     final String initConnect;
     final boolean writable;
+    final boolean commitChains;
     final String identity;
     final String databaseCollation;
     final @Nullable String database;
@@ -70,6 +71,7 @@ final class MySqlSnapshot {
         mariadb = global.getOrDefault("version", "").contains("MariaDB");
         initConnect = global.getOrDefault("init_connect", "");
         databaseCollation = session.getOrDefault("collation_database", "");
+        commitChains = !"NO_CHAIN".equals(session.get("completion_type"));
         writable = "OFF".equals(global.get("read_only"))
                 && !"ON".equals(global.get("innodb_read_only"))
                 && !"ON".equals(session.getOrDefault("transaction_read_only", session.get("tx_read_only")));

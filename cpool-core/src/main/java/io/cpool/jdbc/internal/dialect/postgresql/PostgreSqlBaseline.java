@@ -6,6 +6,7 @@ import io.cpool.jdbc.internal.dialect.base.Baseline;
 import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.DriverExtras;
+import io.cpool.jdbc.internal.dialect.base.Mode;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.UndoRequest;
 import io.cpool.jdbc.internal.sql.Change;
@@ -39,6 +40,7 @@ final class PostgreSqlBaseline extends Baseline {
     /** The init SQL makes more than named settings, so it is run again after a full reset. */
     private final boolean repeatsInit;
 
+    private final boolean proxied;
     private final PostgreSqlUndo undo;
 
     /** Only a failure of the init SQL fails the connect. A server that merely speaks the protocol gets no baseline. */
@@ -73,7 +75,7 @@ final class PostgreSqlBaseline extends Baseline {
                         .anyMatch(name -> !ROUTINELY_SET.contains(name)
                                 && !init.settings().contains(name));
         repeatsInit = dialect.leavesMoreThan(Change.LISTENING, init, raw);
-        boolean proxied = !(driver instanceof PgJdbc known && beforeInit.pid.equals(known.backendPid));
+        proxied = !(driver instanceof PgJdbc known && beforeInit.pid.equals(known.backendPid));
         first = setUp.initSql().isEmpty() && !raw.isReadOnly()
                 ? beforeInit
                 : new PostgreSqlSnapshot(raw, setUp.foreignDataSource() || repeatsInit);
@@ -128,6 +130,12 @@ final class PostgreSqlBaseline extends Baseline {
 
     private boolean knows(String name) {
         return !(unknownSetUp || repeatsInit) || !name.contains(".") || first.knowsVariable(name);
+    }
+
+    /** The driver sends the other two with a transaction's first statement. A proxy may lend the session to others. */
+    @Override
+    public Set<Mode> deferrableModes() {
+        return driver.isDirect() && !proxied ? Set.of(Mode.ISOLATION) : Set.of();
     }
 
     /** No other session can read these, and a SET does not depend on them. */

@@ -1,17 +1,18 @@
-package io.cpool.benchmarks.adapters;
+package io.cpool.benchmarks.workloads;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import jdk.net.ExtendedSocketOptions;
 
 /** A relay on loopback that makes each round trip, and each connect, take this much longer. */
-final class SlowLink implements AutoCloseable {
+public final class SlowLink implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
 
-    SlowLink(int serverPort, Duration roundTrip) throws IOException {
+    public SlowLink(int serverPort, Duration roundTrip) throws IOException {
         inBackground(() -> {
             try {
                 while (true) {
@@ -30,17 +31,17 @@ final class SlowLink implements AutoCloseable {
         thread.start();
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
     private static void relay(Socket client, int serverPort, Duration roundTrip) {
         try (client;
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
-            Thread.sleep(roundTrip.toMillis());
+            pause(roundTrip);
             inBackground(() -> copy(server, client, Duration.ZERO));
             copy(client, server, roundTrip);
-        } catch (IOException | InterruptedException ended) {
+        } catch (IOException ended) {
             // The client sees its connection close.
         }
     }
@@ -52,11 +53,19 @@ final class SlowLink implements AutoCloseable {
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                 // GreenMail writes a reply line by line, and a delayed acknowledgement would add 40 ms to each login.
                 from.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
-                Thread.sleep(delay.toMillis());
+                pause(delay);
                 to.getOutputStream().write(buffer, 0, count);
             }
-        } catch (IOException | InterruptedException ended) {
+        } catch (IOException ended) {
             // One side has closed.
+        }
+    }
+
+    /** Before JDK 21, a sleep is rounded to milliseconds. */
+    private static void pause(Duration time) {
+        long end = System.nanoTime() + time.toNanos();
+        for (long left = time.toNanos(); left > 0; left = end - System.nanoTime()) {
+            LockSupport.parkNanos(left);
         }
     }
 
