@@ -5,6 +5,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ final class Store implements AutoCloseable {
     }
 
     void find() {
-        items.findById(anyId()).orElseThrow();
+        Objects.requireNonNull(items.findById(anyId()).orElse(null), "The row is missing");
     }
 
     void save() {

@@ -58,7 +58,7 @@ class RoundTripsTest {
 
     /** Each with the most round trips that it may take on PostgreSQL, and on MariaDB or MySQL. */
     private enum Path {
-        FIND(2, 2, shop -> shop.items.findById(1L).orElseThrow()),
+        FIND(2, 2, shop -> assertThat(shop.items.findById(1L)).isPresent()),
         SAVE(2, 2, shop -> shop.items.save(new Item())),
         READ_AND_UPDATE(
                 3,
