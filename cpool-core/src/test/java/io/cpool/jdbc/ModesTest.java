@@ -1,5 +1,6 @@
 package io.cpool.jdbc;
 
+import static io.cpool.jdbc.Database.MARIADB;
 import static io.cpool.jdbc.Database.MYSQL;
 import static io.cpool.jdbc.Database.POSTGRESQL;
 import static io.cpool.jdbc.Database.borrowAndRun;
@@ -12,17 +13,24 @@ import static io.cpool.jdbc.Database.requests;
 import static java.sql.Connection.TRANSACTION_SERIALIZABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.cpool.jdbc.Database.Borrow;
 import io.cpool.testing.FaultProxy;
 import io.cpool.testing.PgBouncer;
+import io.cpool.testing.TestServer;
+import io.cpool.testing.TestServer.Kind;
+import java.io.InputStream;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Auto-commit, read-only and isolation that stay in the session between borrowers. */
 class ModesTest {
@@ -144,6 +152,71 @@ class ModesTest {
                 probe(source);
             }
             assertThat(created(source)).isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CHAIN", "RELEASE"})
+    void thePoolsOwnRollbackNeitherChainsNorDisconnects(String completion) throws Exception {
+        String table = MARIADB.newTable();
+        try (CpoolDataSource source = MARIADB.dataSource()) {
+            source.setAutoCommit(false);
+            source.setInitSql("SET completion_type = '" + completion + "'");
+            borrow(source, read("SELECT 1"));
+            assertThatThrownBy(() -> borrow(source, read("INSERT INTO " + table + " VALUES (1)")))
+                    .hasFieldOrPropertyWithValue("SQLState", "25006");
+        }
+    }
+
+    @Test
+    void aBorrowThatRanNothingIsNotRolledBack() throws Exception {
+        try (FaultProxy proxy = MARIADB.server().proxy();
+                CpoolDataSource source = MARIADB.dataSource(proxy)) {
+            source.setAutoCommit(false);
+            assertThat(requests(proxy, source, c -> c.getMetaData().getDatabaseProductName()))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aLargeObjectsStreamReadsInTheBorrowersMode() throws Exception {
+        String table = newName();
+        MYSQL.server()
+                .execute(
+                        "CREATE TABLE " + table + " (n INT PRIMARY KEY, b BLOB)",
+                        "INSERT INTO " + table + " VALUES (1, 'ab')");
+        try (CpoolDataSource source = MYSQL.dataSource()) {
+            source.setUrl(source.getUrl() + "?emulateLocators=true");
+            try (Connection connection = source.getConnection()) {
+                connection.setAutoCommit(false);
+                InputStream stream;
+                try (Statement statement = connection.createStatement()) {
+                    ResultSet row = statement.executeQuery("SELECT n, 'b' AS b FROM " + table);
+                    row.next();
+                    stream = row.getBlob(2).getBinaryStream();
+                }
+                connection.commit();
+                connection.setAutoCommit(true);
+                assertThat(stream.read()).isEqualTo('a');
+            }
+            assertUnlocked(MYSQL, table);
+        }
+    }
+
+    @Test
+    void aLevelIsSetAlthoughItWasTheDefaultBeforeAReload() throws Exception {
+        try (TestServer server = TestServer.launch(Kind.POSTGRESQL);
+                CpoolDataSource source = Database.dataSource(server.jdbcUrl())) {
+            source.setUsername(server.user());
+            source.setPassword(server.password());
+            source.getConnection().close();
+            server.execute("ALTER SYSTEM SET default_transaction_isolation = serializable", "SELECT pg_reload_conf()");
+            try (Connection connection = source.getConnection()) {
+                await().pollInSameThread()
+                        .until(() -> connection.getTransactionIsolation() == TRANSACTION_SERIALIZABLE);
+                connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                assertThat(query(connection, "SHOW transaction_isolation")).isEqualTo("read committed");
+            }
         }
     }
 

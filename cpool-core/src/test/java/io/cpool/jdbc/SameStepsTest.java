@@ -9,6 +9,7 @@ import static io.cpool.jdbc.Database.query;
 import static io.cpool.jdbc.Database.raw;
 import static io.cpool.jdbc.RandomBorrowers.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.testing.PgBouncer;
@@ -134,6 +135,7 @@ class SameStepsTest {
             var pooled = new Side(db, observer);
             var reference = new Side(db, observer);
             for (int program = 0; program < PROGRAMS; program++) {
+                long retiredBefore = source.pool().stats().retired();
                 try (Connection handle = source.getConnection();
                         Connection unpooled = fresh.get()) {
                     unpooled.setAutoCommit(autoCommit);
@@ -150,6 +152,9 @@ class SameStepsTest {
                 }
                 history.add("close\n");
                 history.subList(0, Math.max(0, history.size() - 40)).clear();
+                if (source.pool().stats().retired() > retiredBefore) { // To MySQL's driver, some misuse is fatal.
+                    await().pollInSameThread().until(() -> !pooled.observe().contains("locked"));
+                }
                 assertThat(pooled.observe())
                         .as("seed %d, after %s", SEED, history)
                         .isEqualTo(reference.observe())

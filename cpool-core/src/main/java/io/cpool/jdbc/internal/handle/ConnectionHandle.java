@@ -246,10 +246,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
             session.beforeCommit();
             if (!session.modes.trySet(Mode.AUTO_COMMIT, autoCommit)) {
                 // Libraries confirm auto-commit as they borrow. That starts no transaction, so an undo can still wait.
-                if (!autoCommit) {
-                    session.undoDeferred();
-                }
-                session.raw.setAutoCommit(autoCommit);
+                (autoCommit ? session.raw : beforeSeeingSettings()).setAutoCommit(autoCommit);
             }
             session.autoCommitSet(autoCommit);
         });
@@ -272,6 +269,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
             Savepoint savepoint = query.get();
             session.autoCommitSet(raw.getAutoCommit()); // SQLite's driver switches it off here.
             session.noteWork();
+            session.noteRun();
             return savepoint;
         });
     }

@@ -27,8 +27,10 @@ final class GuardedStreams {
             throw new IOException(closed.getMessage(), closed);
         }
         try {
-            handle.owner.session.noteWork();
+            handle.beforeWork();
             return query.get();
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), handle.fail(e));
         } finally {
             handle.leave();
         }

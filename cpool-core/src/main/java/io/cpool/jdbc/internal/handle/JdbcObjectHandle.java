@@ -112,6 +112,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     /** Wraps results that no statement of the borrower's will close. */
     @Nullable
     ResultSet results(@Nullable ResultSet value) {
+        owner.session.noteRun();
         return value == null ? null : owner.track(new ForwardingResultSet(owner, value, null));
     }
 

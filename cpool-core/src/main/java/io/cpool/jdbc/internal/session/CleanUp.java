@@ -91,13 +91,13 @@ public final class CleanUp {
         changes.add((wereOpen && session.failed) || session.hasLostTrackOfAutoCommit() ? Change.TRANSACTION : 0);
         addUnseenChanges(changes);
         if (!changes.isOnlySettings() || !changes.settings().isEmpty() || !JdbcProperty.arePlain(session.properties)) {
-            session.modes.giveUp(); // Only the undoing of plain setters works in any mode.
+            session.giveUpModes(); // Only the undoing of plain setters works in any mode.
         }
         boolean rolledBack = false;
         try {
             rollBack(changes);
             rolledBack = true;
-            session.modes.leave();
+            session.leaveModes();
             undo(changes);
         } catch (NotReusableException e) {
             if (!baseline.isTheDatabase()) {

@@ -19,7 +19,7 @@ public final class FastReturn {
         if (session.isInJdbcTransaction() || session.hasLostTrackOfAutoCommit()) {
             return false;
         }
-        session.modes.leave();
+        session.leaveModes();
         if (session.properties != 0
                 || session.autoCommit != session.firstAutoCommit
                 || (session.worked && session.reset == SessionReset.ALWAYS)) {

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 
 /**
  * Auto-commit, read-only and isolation, as the borrower has set them and as the driver has them. Between transactions, a
@@ -20,8 +21,9 @@ public final class Modes {
     /** Race: held while the driver is brought into line, so that a second thread does not do it inside the first's work. */
     private final ReentrantLock lock = new ReentrantLock();
 
-    private final Session session;
     private final Connection raw;
+    private final SessionStatus status;
+    private final BooleanSupplier inTransaction;
 
     /** The bits of the modes that this driver may be told of late. */
     private final int deferrable;
@@ -34,15 +36,23 @@ public final class Modes {
     /** The bits of the modes that are answered here at present. */
     private int kept;
 
-    Modes(Session session, Set<Mode> modes) {
-        this.session = session;
-        raw = session.raw;
-        int level = session.first.get(JdbcProperty.ISOLATION) instanceof Integer known ? known : 0;
-        boolean told = isLevel(level) && session.first.get(JdbcProperty.READ_ONLY) instanceof Boolean;
+    /** A level has been sent. Until then, the session may follow a default that PostgreSQL reloads. */
+    private boolean levelSent;
+
+    Modes(
+            Connection raw,
+            Set<Mode> modes,
+            boolean autoCommit,
+            FirstProperties properties,
+            SessionStatus status,
+            BooleanSupplier inTransaction) {
+        this.raw = raw;
+        this.status = status;
+        this.inTransaction = inTransaction;
+        int level = properties.get(JdbcProperty.ISOLATION) instanceof Integer known ? known : 0;
+        boolean told = isLevel(level) && properties.get(JdbcProperty.READ_ONLY) instanceof Boolean;
         deferrable = told ? modes.stream().mapToInt(Modes::mask).sum() : 0;
-        first = bits(Mode.AUTO_COMMIT, session.firstAutoCommit)
-                | bits(Mode.READ_ONLY, session.first.isReadOnly())
-                | level;
+        first = bits(Mode.AUTO_COMMIT, autoCommit) | bits(Mode.READ_ONLY, properties.isReadOnly()) | level;
         shown = first;
         actual = first;
         kept = deferrable;
@@ -71,7 +81,7 @@ public final class Modes {
 
     /** Says whether a setter, a commit or a rollback could neither change nor fail on anything that is under way. */
     private boolean isQuiet() throws SQLException {
-        return session.isOnlyCall() && !session.hasOpenObjects() && !session.isInJdbcTransaction() && !raw.isClosed();
+        return status.isOnlyCall() && !status.hasOpenObjects() && !inTransaction.getAsBoolean() && !raw.isClosed();
     }
 
     private boolean answers(Mode mode) throws SQLException {
@@ -79,16 +89,16 @@ public final class Modes {
     }
 
     public boolean autoCommit() throws SQLException {
-        return answers(Mode.AUTO_COMMIT) ? session.autoCommit : raw.getAutoCommit();
+        return answers(Mode.AUTO_COMMIT) ? isOn(Mode.AUTO_COMMIT) : raw.getAutoCommit();
     }
 
     public boolean readOnly() throws SQLException {
-        return answers(Mode.READ_ONLY) ? session.isReadOnly() : raw.isReadOnly();
+        return answers(Mode.READ_ONLY) ? isOn(Mode.READ_ONLY) : raw.isReadOnly();
     }
 
     /** A transaction may have a level of its own. */
     public int isolation() throws SQLException {
-        if (keeps(Mode.ISOLATION) && isQuiet()) {
+        if (keeps(Mode.ISOLATION) && levelSent && isQuiet()) {
             return shown & mask(Mode.ISOLATION);
         }
         align();
@@ -108,7 +118,7 @@ public final class Modes {
     }
 
     private boolean set(Mode mode, int value) throws SQLException {
-        if (!isQuiet()) {
+        if (!isQuiet() || (mode == Mode.ISOLATION && !levelSent)) {
             align();
             send(mode, value);
         }
@@ -120,7 +130,7 @@ public final class Modes {
     public boolean hasNothingToEnd() throws SQLException {
         if (!keeps(Mode.AUTO_COMMIT)) {
             return false;
-        } else if (!session.autoCommit && isQuiet()) {
+        } else if (!isOn(Mode.AUTO_COMMIT) && isQuiet()) {
             return true;
         }
         align();
@@ -143,7 +153,7 @@ public final class Modes {
                 }
             }
         } catch (SQLException e) {
-            session.markBroken("the server refused a transaction mode");
+            status.markBroken("the server refused a transaction mode");
             throw e;
         } finally {
             lock.unlock();
@@ -156,6 +166,7 @@ public final class Modes {
             case READ_ONLY -> raw.setReadOnly(value != 0);
             case ISOLATION -> raw.setTransactionIsolation(value);
         }
+        levelSent |= mode == Mode.ISOLATION;
         actual = (actual & ~mask(mode)) | value;
     }
 
@@ -165,35 +176,20 @@ public final class Modes {
         kept = 0;
     }
 
-    /** The same for a borrow that has ended: the session's record takes the driver's modes, for the clean-up to undo. */
-    void giveUp() {
-        show(actual);
-        kept = 0;
+    /** For a borrow that has ended: shows the first modes, or else those of the driver. Says whether any are kept. */
+    boolean show(boolean firstModes) {
+        if (kept != 0) {
+            shown = firstModes ? first : actual;
+        }
+        return kept != 0;
     }
 
-    /** Shows the next borrower the first values of the modes that are kept. The driver stays as it is. */
-    void leave() {
-        show(first);
+    boolean isOn(Mode mode) {
+        return (shown & mask(mode)) != 0;
     }
 
-    private void show(int modes) {
-        if (kept == 0) {
-            return;
-        }
-        shown = modes;
-        if (keeps(Mode.AUTO_COMMIT) && session.autoCommit != ((modes & mask(Mode.AUTO_COMMIT)) != 0)) {
-            session.autoCommit = !session.autoCommit;
-            session.uncommitted = false;
-        }
-        record(Mode.READ_ONLY, JdbcProperty.READ_ONLY);
-        record(Mode.ISOLATION, JdbcProperty.ISOLATION);
-    }
-
-    private void record(Mode mode, JdbcProperty property) {
-        if (keeps(mode)) {
-            boolean changed = ((shown ^ first) & mask(mode)) != 0;
-            session.properties = (session.properties & ~property.bit) | (changed ? property.bit : 0);
-        }
+    boolean isAsAtFirst(Mode mode) {
+        return ((shown ^ first) & mask(mode)) == 0;
     }
 
     /** Ends a return, by which the modes that were not kept have their first values again. */
@@ -202,6 +198,7 @@ public final class Modes {
             shown = first;
             actual = first;
             kept = deferrable;
+            levelSent = false; // A full reset may have undone that.
         }
     }
 }

@@ -20,6 +20,7 @@ public final class Probe {
         Sql.execute(session.raw, testQuery);
         // A SingleConnection is probed while its worker keeps it, perhaps in the middle of a transaction.
         if (!session.autoCommit && !session.mayHoldWork()) {
+            session.noteRun();
             session.rollBack();
         }
         return true;

@@ -10,7 +10,6 @@ import io.cpool.jdbc.internal.dialect.base.ConnectionSetUp;
 import io.cpool.jdbc.internal.dialect.base.Dialect;
 import io.cpool.jdbc.internal.dialect.base.DriverExtras;
 import io.cpool.jdbc.internal.dialect.base.Mode;
-import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.options.JdbcOptions;
 import io.cpool.jdbc.internal.options.WriteListener;
 import io.cpool.jdbc.internal.sql.Change;
@@ -68,8 +67,8 @@ public final class Session extends SessionStatus {
     /** ... and has done so since the last commit or rollback. */
     boolean uncommitted;
 
-    /** The driver has left out a commit or a rollback, after work that may hold locks all the same. */
-    private boolean lingers;
+    /** Something has run since the server last heard of a transaction's end, which a driver may leave out. */
+    private boolean mayHoldLocks;
 
     /** The borrower has inserted, updated or deleted. */
     private boolean wrote;
@@ -145,7 +144,8 @@ public final class Session extends SessionStatus {
         marks = listener == null ? null : new WriteMarks(listener);
         ensureAutoCommit(firstAutoCommit);
         // With NEVER, SQL that sets a mode goes unnoted.
-        modes = new Modes(this, reset == SessionReset.NEVER ? Set.of() : baseline.deferrableModes());
+        Set<Mode> deferrable = reset == SessionReset.NEVER ? Set.of() : baseline.deferrableModes();
+        modes = new Modes(raw, deferrable, firstAutoCommit, first, this, this::isInJdbcTransaction);
         if (baseline.wasWritable()) {
             failovers.provedWritable(primary);
         }
@@ -239,6 +239,7 @@ public final class Session extends SessionStatus {
     public void beforeExecute(Effects effects, Overwrite expected) throws SQLException {
         modes.align();
         noteWork();
+        noteRun();
         // Not every driver has the server refuse a write that is declared read-only.
         if (marks != null && (effects.writes() || (autoCommit && !effects.leavesNothing()))) {
             marks.workBegins();
@@ -324,6 +325,11 @@ public final class Session extends SessionStatus {
         }
     }
 
+    /** Notes work that is known to have reached the server. */
+    public void noteRun() {
+        mayHoldLocks = true;
+    }
+
     private void noteTransaction() {
         worked = true;
         uncommitted = true;
@@ -345,7 +351,7 @@ public final class Session extends SessionStatus {
         if (modes.hasNothingToEnd()) {
             return;
         }
-        lingers = driver.skipsTransactionEnd() && isInJdbcTransaction();
+        mayHoldLocks = mayHoldLocks && driver.skipsTransactionEnd();
         if (commit) {
             beforeCommit();
             raw.commit();
@@ -357,11 +363,12 @@ public final class Session extends SessionStatus {
 
     /** Rolls back for the pool, so that no lock stays. */
     void rollBack() throws SQLException {
-        if (driver.skipsTransactionEnd()) {
-            Sql.execute(raw, "ROLLBACK");
+        if (mayHoldLocks && driver.skipsTransactionEnd()) {
+            dialect.rollBackOnServer(raw);
         } else {
             dialect.rollBackJdbcTransaction(raw);
         }
+        mayHoldLocks = false;
     }
 
     /** Comes after the borrower has closed one of the driver's statements. */
@@ -397,7 +404,7 @@ public final class Session extends SessionStatus {
     public void autoCommitSet(boolean value) {
         if (value != autoCommit) {
             autoCommit = value;
-            lingers = false;
+            mayHoldLocks = false;
             transactionEnded(); // It was committed, either just now or as it ran.
         }
     }
@@ -458,7 +465,7 @@ public final class Session extends SessionStatus {
 
     /** Says whether a transaction is open that began with auto-commit off, as opposed to in SQL. */
     boolean isInJdbcTransaction() {
-        return !autoCommit && (uncommitted || lingers || driver.inTransaction());
+        return !autoCommit && (uncommitted || mayHoldLocks || driver.inTransaction());
     }
 
     /**
@@ -500,7 +507,7 @@ public final class Session extends SessionStatus {
         touched = false;
         worked = false;
         uncommitted = false;
-        lingers = false;
+        mayHoldLocks = false;
         wrote = false;
         ownState = false;
         failed = false;
@@ -511,6 +518,37 @@ public final class Session extends SessionStatus {
     /** Returns the settings that earlier borrowers left, for the caller to put back. */
     Set<String> takeDeferred() {
         return deferred == null ? Set.of() : deferred.take();
+    }
+
+    /** Shows the next borrower the first values of the modes that are kept. The driver stays as it is. */
+    void leaveModes() {
+        if (modes.show(true)) {
+            recordModes();
+        }
+    }
+
+    /** Records the modes that the driver has, for the clean-up to undo as it would a setter. */
+    void giveUpModes() throws SQLException {
+        if (modes.show(false)) {
+            recordModes();
+            modes.handOver();
+        }
+    }
+
+    private void recordModes() {
+        if (modes.keeps(Mode.AUTO_COMMIT) && autoCommit != modes.isOn(Mode.AUTO_COMMIT)) {
+            autoCommit = !autoCommit;
+            uncommitted = false;
+            mayHoldLocks = false;
+        }
+        recordMode(Mode.READ_ONLY, JdbcProperty.READ_ONLY);
+        recordMode(Mode.ISOLATION, JdbcProperty.ISOLATION);
+    }
+
+    private void recordMode(Mode mode, JdbcProperty property) {
+        if (modes.keeps(mode)) {
+            properties = modes.isAsAtFirst(mode) ? properties & ~property.bit : properties | property.bit;
+        }
     }
 
     void restoreAutoCommit() throws SQLException {

@@ -83,6 +83,11 @@ public interface Dialect {
         raw.rollback();
     }
 
+    /** The same where the driver would {@linkplain DriverExtras#skipsTransactionEnd send nothing}. */
+    default void rollBackOnServer(Connection raw) throws SQLException {
+        Sql.execute(raw, "ROLLBACK");
+    }
+
     /** Says whether a large object, reference or stream goes on using the connection, and so must end with the borrow. */
     default boolean usesConnection(Object value) {
         return false;

@@ -59,7 +59,7 @@ public final class MySql implements Dialect {
     }
 
     @Override
-    public void rollBack(Connection raw) throws SQLException {
+    public void rollBackOnServer(Connection raw) throws SQLException {
         try {
             // Spelt out, or completion_type would decide. It also clears a SET TRANSACTION that nothing has used up.
             Sql.execute(raw, "ROLLBACK AND NO CHAIN NO RELEASE");
@@ -67,6 +67,11 @@ public final class MySql implements Dialect {
             Sql.rethrowIfLost(raw, e);
             Sql.execute(raw, "ROLLBACK"); // A server without that form, such as Vitess, cannot chain either.
         }
+    }
+
+    @Override
+    public void rollBack(Connection raw) throws SQLException {
+        rollBackOnServer(raw);
         // MySQL's driver misses a change made in SQL, and the next borrower's writes would never be committed.
         Sql.execute(raw, raw.getAutoCommit() ? "SET autocommit = 1" : "SET autocommit = 0");
     }
