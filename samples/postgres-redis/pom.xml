@@ -122,6 +122,13 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- For ShareIdleTest. -->
+    <dependency>
+      <groupId>org.springframework.batch</groupId>
+      <artifactId>spring-batch-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+
     <!-- For ReplicasTest. -->
     <dependency>
       <groupId>com.github.gavlyukovskiy</groupId>

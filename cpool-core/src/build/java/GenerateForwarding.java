@@ -46,7 +46,7 @@ public final class GenerateForwarding {
             rule("executeQuery", run("WITH_ROWS")),
             rule("execute(Large)?Update", run("WITH_COUNT")),
             rule("execute", run("NO")),
-            rule("cancel", QUIET),
+            rule("cancel", "if (!isLeftBehind()) { " + QUIET + " }"),
             rule("set(Blob|N?Clob)", WORK),
             rule(".*", LOCAL));
 
@@ -84,18 +84,39 @@ public final class GenerateForwarding {
                                     counted("return session.raw.$CALL;")),
                             rule("rollback|releaseSavepoint", COUNTED),
                             rule(".*", WORK))),
-            objectHandle("Statement", "StatementHandle<Statement>", "", ", Effects.NONE", STATEMENT),
+            new Forwarder(
+                    "SharedConnection",
+                    "Connection",
+                    "SharedConnection",
+                    "Lender lender, Session session",
+                    "lender, session",
+                    List.of(
+                            rule("setSavepoint|setShardingKey.*", shared("")),
+                            rule("set.*|close|abort|isClosed|isValid|commit|rollback\\(\\)", BY_HAND),
+                            rule("createArrayOf|getAutoCommit|getMetaData|(get|clear)Warnings", BY_HAND),
+                            rule(".*", shared("")))),
+            new Forwarder(
+                    "SharedMetaData",
+                    "DatabaseMetaData",
+                    "SharedMetaData",
+                    "SharedConnection owner, DatabaseMetaData first",
+                    "owner, first",
+                    List.of(
+                            rule("getConnection", BY_HAND),
+                            rule("getDriverM..orVersion", "return first.$CALL;"),
+                            rule(".*", shared("getMetaData().")))),
+            objectHandle("Statement", "StatementHandle<Statement>", "", ", null, Effects.NONE", STATEMENT),
             objectHandle(
                     "PreparedStatement",
                     "StatementHandle<PreparedStatement>",
-                    ", Effects effects",
-                    ", effects",
+                    ", String sql, Effects effects",
+                    ", sql, effects",
                     STATEMENT),
             objectHandle(
                     "CallableStatement",
                     "StatementHandle<CallableStatement>",
-                    ", Effects effects",
-                    ", effects",
+                    ", String sql, Effects effects",
+                    ", sql, effects",
                     STATEMENT),
             objectHandle(
                     "ResultSet",
@@ -104,7 +125,8 @@ public final class GenerateForwarding {
                     ", statement",
                     List.of(
                             rule("close|isClosed|getStatement", BY_HAND),
-                            rule("(insert|update|delete|refresh)Row", WORK),
+                            rule("insertRow", work("owner.beforeRun(\"INSERT\"); return beforeWork().$CALL;")),
+                            rule("(update|delete|refresh)Row", WORK),
                             rule(".*", LOCAL))),
             objectHandle(
                     "DatabaseMetaData",
@@ -122,7 +144,12 @@ public final class GenerateForwarding {
 
     private record Rule(String methods, String body) {}
 
-    private record Forwarder(String type, String base, String parameters, String arguments, List<Rule> rules) {}
+    private record Forwarder(
+            String name, String type, String base, String parameters, String arguments, List<Rule> rules) {
+        Forwarder(String type, String base, String parameters, String arguments, List<Rule> rules) {
+            this(type, type, base, parameters, arguments, rules);
+        }
+    }
 
     private GenerateForwarding() {}
 
@@ -140,18 +167,23 @@ public final class GenerateForwarding {
         return "enter(); try { " + body + " } catch (SQLException e) { throw fail(e); } finally { leave(); }";
     }
 
+    /** The call goes to the connection that is held, which is taken for it if need be. */
+    private static String shared(String path) {
+        return "Connection held = enter(); try { return held." + path + "$CALL; } finally { leave(); }";
+    }
+
     private static String work(String body) {
         return "requireOwnKey(); " + counted(body);
     }
 
     private static String run(String answer) {
-        return work("Effects effects = effects($SQL); var result = beforeExecute(effects, Effects.Overwrite." + answer
+        return work("Effects effects = toRun($SQL); var result = beforeExecute(effects, Effects.Overwrite." + answer
                 + ").$CALL; afterExecute(effects); return $RESULT(result);");
     }
 
     private static String prepare(String kind) {
         return work("Effects effects = session.effectsOf(a0, true); return track(new Forwarding" + kind
-                + "Statement(this, beforePrepare(effects).$CALL, effects));");
+                + "Statement(this, beforePrepare(effects).$CALL, a0, effects));");
     }
 
     public static void main(String[] args) throws IOException {
@@ -159,7 +191,7 @@ public final class GenerateForwarding {
         var compiler = (JavacTask)
                 ToolProvider.getSystemJavaCompiler().getTask(null, null, null, List.of("--release", "17"), null, null);
         for (Forwarder forwarder : FORWARDERS) {
-            Path file = folder.resolve("Forwarding" + forwarder.type + ".java");
+            Path file = folder.resolve("Forwarding" + forwarder.name + ".java");
             String source = source(forwarder, compiler.getElements());
             if (!Files.exists(file) || !Files.readString(file).equals(source)) { // Or Maven would compile it all again.
                 Files.writeString(file, source);
@@ -192,13 +224,19 @@ public final class GenerateForwarding {
 
                 @org.jspecify.annotations.NullUnmarked
                 @SuppressWarnings("deprecation")
-                final class Forwarding%2$s extends %3$s implements %2$s {
-                    Forwarding%2$s(%4$s) {
+                final class Forwarding%7$s extends %3$s implements %2$s {
+                    Forwarding%7$s(%4$s) {
                         super(%5$s);
                     }
                 %6$s}
                 """.formatted(
-                        PACKAGE, forwarder.type, forwarder.base, forwarder.parameters, forwarder.arguments, methods);
+                        PACKAGE,
+                        forwarder.type,
+                        forwarder.base,
+                        forwarder.parameters,
+                        forwarder.arguments,
+                        methods,
+                        forwarder.name);
     }
 
     private static String method(Forwarder forwarder, ExecutableElement method) {

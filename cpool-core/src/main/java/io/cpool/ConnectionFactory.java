@@ -1,6 +1,7 @@
 package io.cpool;
 
 import io.cpool.internal.text.Outages;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The adapter that tells a pool what it pools. Write {@link #create}, {@link #validate} and {@link #close}.
@@ -43,6 +44,15 @@ public interface ConnectionFactory<T> {
      */
     default boolean hasUnfinishedWork(T connection) {
         return false;
+    }
+
+    /**
+     * Says in a few words what the holder of a connection is doing with it, such as {@code "running GET"}, or returns null.
+     * An exhausted pool groups its holders by this text and shows it in errors and logs, so leave out users' data. It is
+     * called on another thread while the holder works, and must neither block nor use the connection.
+     */
+    default @Nullable String describe(T connection) {
+        return null;
     }
 
     /**

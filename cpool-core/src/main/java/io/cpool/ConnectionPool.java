@@ -99,6 +99,14 @@ public final class ConnectionPool<T> implements ManagedPool {
     }
 
     /**
+     * Like {@link #borrow()}, for work that gave its connection back while it had no use for one. It queues ahead of other
+     * borrowers, though at most 100 such pass one of them, and {@link PoolPolicy#maxWaiters()} does not refuse it.
+     */
+    public PoolEntry<T> borrowToResume() {
+        return borrowing.resume(engine.limits().connectionTimeout, toEntry);
+    }
+
+    /**
      * Borrows a connection that is ready now, and never waits. A connection that needs a probe is not ready. If there
      * is none, the pool probes or opens one in the background for the next attempt, unless it is suspended.
      *
@@ -259,6 +267,11 @@ public final class ConnectionPool<T> implements ManagedPool {
     /** Lists every connection by id, with its holder and what that thread is doing now. */
     public List<ConnectionInfo> snapshot() {
         return engine.snapshot();
+    }
+
+    @Override
+    public String describeHolders() {
+        return engine.diagnosis.text();
     }
 
     /** Returns the policy in force. */

@@ -61,6 +61,11 @@ public final class KeyedConnectionPool<K, T> implements ManagedPool {
         return engine.borrow(requireNonNull(key, "key"), Clock.nanos(timeout), toEntry);
     }
 
+    /** Like {@link ConnectionPool#borrowToResume()}. It goes ahead only of this key's borrowers. */
+    public PoolEntry<T> borrowToResume(K key) {
+        return engine.borrowSlowly(requireNonNull(key, "key"), engine.limits().connectionTimeout, true, toEntry);
+    }
+
     /** Like {@link ConnectionPool#call}, on a connection of this key. */
     public <R extends @Nullable Object, E extends Exception> R call(
             K key, ConnectionPool.Function<? super T, ? extends R, E> function) throws E {
@@ -174,6 +179,11 @@ public final class KeyedConnectionPool<K, T> implements ManagedPool {
     /** Lists every connection, as {@link ConnectionPool#snapshot()} does, under its key as logs show it. */
     public Map<String, List<ConnectionInfo>> snapshot() {
         return engine.snapshot();
+    }
+
+    @Override
+    public String describeHolders() {
+        return engine.diagnosis.text();
     }
 
     /** Returns the policy of each key. */

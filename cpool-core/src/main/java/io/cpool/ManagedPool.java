@@ -11,6 +11,12 @@ public sealed interface ManagedPool extends AutoCloseable permits ConnectionPool
     /** Returns the counts and running totals. */
     PoolStats stats();
 
+    /**
+     * Groups the holders by what they are doing, as the error of an exhausted pool does, or returns the empty text if there
+     * is none. It reads their stacks, and all callers within a second get the same answer.
+     */
+    String describeHolders();
+
     /** Returns the policy in force. */
     PoolPolicy policy();
 

@@ -194,6 +194,7 @@ class ArchitectureTest {
     void eachPackageIsSmallAndSaysItsJob() {
         CORE.stream()
                 .filter(type -> type.isTopLevelClass() && !type.getPackageName().isEmpty())
+                .filter(type -> !type.getSimpleName().startsWith("Forwarding")) // The build writes these.
                 .collect(groupingBy(JavaClass::getPackageName, mapping(JavaClass::getSimpleName, toList())))
                 .forEach((name, files) -> assertThat(files)
                         .as(name)
@@ -260,6 +261,7 @@ class ArchitectureTest {
                         "Isolation",
                         "JdbcConnectionFactory",
                         "KeyedDataSource",
+                        "Pin",
                         "MissingDriverException",
                         "PooledDataSource",
                         "SessionReset",

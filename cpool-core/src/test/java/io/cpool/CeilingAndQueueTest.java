@@ -353,4 +353,23 @@ class CeilingAndQueueTest extends PoolFixture {
         assertThat(nested.number()).isEqualTo(1);
         assertThat(earlier.number()).as("the nested borrower's first").isEqualTo(2);
     }
+
+    @Test
+    void rule06_workThatResumesGoesFirstButOnlyAHundredPassOneNewBorrower() {
+        build(size(1).maxWaiters(2).connectionTimeout(minutes(5)).aliveBypassWindow(minutes(5)));
+        PoolEntry<Conn> held = borrow();
+        Borrower first = borrower();
+        Borrower second = borrower();
+        for (int passed = 0; passed <= 100; passed++) {
+            Borrower resuming = borrower("resuming", pool::borrowToResume);
+            advance(ms(11));
+            release(held);
+            if (passed == 100) {
+                release(first.entry());
+            }
+            held = resuming.entry();
+            assertThat(first.outcome.isDone()).isEqualTo(passed == 100);
+        }
+        assertThat(second.outcome).isNotDone();
+    }
 }

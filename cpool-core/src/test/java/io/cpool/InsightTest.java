@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import io.cpool.ConnectionInfo.State;
+import io.cpool.fixture.Threads;
 import io.cpool.internal.engine.Counts;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
@@ -27,20 +29,21 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a pool tells about itself: errors, snapshots, leaks, stats, listeners and Flight Recorder. */
 class InsightTest extends PoolFixture {
     @Test
-    void exhausted_namesThePoolTheWaitTheCountsAndTheLongestHolders() {
+    void exhausted_namesThePoolTheWaitTheCountsAndTheHolders() throws Exception {
         build(size(4).connectionTimeout(seconds(2)));
         for (String thread : List.of("first", "second", "third", "fourth")) {
-            borrower(thread, pool::borrow).entry();
+            Thread leaking = Threads.create(thread, () -> hold(pool.borrow()));
+            leaking.start();
+            leaking.join();
             advance(seconds(1));
         }
         var waiter = borrower();
         advance(seconds(2));
 
         assertThat(waiter.failure(EXHAUSTED))
-                .hasMessage("Pool '" + name + "' gave no connection after 2000 ms: it is busy. Longest holders:"
-                        + " 'first' for 6000 ms (connection 1), 'second' for 5000 ms (connection 2),"
-                        + " 'third' for 4000 ms (connection 3)"
-                        + " (total=4, active=4, idle=0, opening=0, waiting=1, maximum=4)")
+                .hasMessage("Pool '" + name + "' gave no connection after 2000 ms: it is busy"
+                        + " (total=4, active=4, idle=0, opening=0, waiting=1, maximum=4). Holders: 4 whose thread has"
+                        + " moved on, held for up to 6 s (thread 'first')")
                 .hasStackTraceContaining("ConnectionPool.borrow");
     }
 
@@ -49,7 +52,36 @@ class InsightTest extends PoolFixture {
         build(size(1));
         var nested = spawn("", () -> pool.call(outer -> pool.borrow(ms(0))));
 
-        assertThat(failureOf(nested, EXHAUSTED)).hasMessageContainingAll("holders: '#", "this is a nested borrow");
+        assertThat(failureOf(nested, EXHAUSTED)).hasMessageContainingAll("(thread '#", "this is a nested borrow");
+    }
+
+    @Test
+    void exhausted_aStormSharesOneDiagnosisOfASampleAndOneLogLineAMinute() {
+        var asked = new AtomicInteger();
+        adapter = new FakeAdapter(time) {
+            @Override
+            public String describe(FakeAdapter.Conn connection) {
+                asked.incrementAndGet();
+                return "reading redis://u:hunter2@host\nslowly";
+            }
+        };
+        build(size(100).connectionTimeout(seconds(2)));
+        borrow(100);
+        for (int round = 1; round <= 2; round++) {
+            var storm = borrowers(20);
+            advance(seconds(2));
+            for (Borrower borrower : storm) {
+                assertThat(borrower.failure(EXHAUSTED)).hasMessageNotContaining("hunter2");
+            }
+            assertThat(asked).hasValue(64 * round);
+        }
+        assertThat(pool.describeHolders())
+                .startsWith("A sample of 64 of the 100 holders: 64 reading redis:")
+                .contains(" slowly");
+        settle();
+        assertThat(log)
+                .filteredOn(line -> line.getFormattedMessage().contains("gave no connection"))
+                .hasSize(1);
     }
 
     @Test

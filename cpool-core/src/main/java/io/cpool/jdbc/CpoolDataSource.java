@@ -419,6 +419,15 @@ public final class CpoolDataSource implements PooledDataSource, AutoCloseable {
         set(JdbcOptions.HARMLESS_ROUTINES, names);
     }
 
+    public boolean isShareIdle() {
+        return settings.options().require(JdbcOptions.SHARE_IDLE);
+    }
+
+    /** See {@link JdbcConnectionFactory.Builder#shareIdle}. */
+    public void setShareIdle(boolean shareIdle) {
+        set(JdbcOptions.SHARE_IDLE, shareIdle);
+    }
+
     /** See {@link JdbcConnectionFactory.Builder#credentials}. */
     public void setCredentials(@Nullable Supplier<Credentials> credentials) {
         set(JdbcOptions.CREDENTIALS, credentials);

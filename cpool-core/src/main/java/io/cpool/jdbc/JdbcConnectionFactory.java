@@ -6,6 +6,7 @@ import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
 import io.cpool.jdbc.internal.lifecycle.ConnectionLifecycle;
 import io.cpool.jdbc.internal.options.JdbcOptions;
+import io.cpool.jdbc.internal.session.Pins;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -103,6 +104,12 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
         return handle(connection).session.hasUnfinishedWork();
     }
 
+    /** Tells whether a statement runs or a transaction is open, with the last statement's text but not its literals. */
+    @Override
+    public String describe(Connection connection) {
+        return Pins.describe(handle(connection).session);
+    }
+
     /**
      * Undoes what the borrower left behind. That costs no round trip if there is nothing, and waits for no longer than the
      * validation timeout.
@@ -143,6 +150,11 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     /** Returns how often this kind of clean-up has been needed. */
     public long undoCount(Undo kind) {
         return lifecycle.undoCount(kind);
+    }
+
+    /** Returns how many borrowers have kept their connection for this reason, in spite of {@link Builder#shareIdle}. */
+    public long pinCount(Pin reason) {
+        return lifecycle.pinCount(reason);
     }
 
     /** Lets go of an in-memory database. Connections that a pool holds are the pool's to close. */
@@ -254,6 +266,14 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
          */
         public Builder harmlessRoutines(Collection<String> names) {
             return set(JdbcOptions.HARMLESS_ROUTINES, new LinkedHashSet<>(names));
+        }
+
+        /**
+         * Has a DataSource's connections hold a server connection only while they need one. Each gives it back between
+         * transactions and statements, and so may time out in the middle of its work. It is off by default.
+         */
+        public Builder shareIdle(boolean shareIdle) {
+            return set(JdbcOptions.SHARE_IDLE, shareIdle);
         }
 
         /** Replaces {@link ErrorClassifier#standard()}. */

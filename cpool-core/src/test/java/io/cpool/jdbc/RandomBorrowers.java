@@ -48,6 +48,7 @@ final class RandomBorrowers {
                     try (Connection connection = source.getConnection()) {
                         for (int steps = random.nextInt(5); steps >= 0; steps--) {
                             step(connection, subject, random, history);
+                            intrude(source, other -> step(other, subject, random, history));
                         }
                     }
                     history.add("close");
@@ -66,8 +67,21 @@ final class RandomBorrowers {
             // A new connection passes trivially, so most must have been undone in place.
             assertThat(created(source) - createdBefore + 1)
                     .as("connections")
-                    .isLessThanOrEqualTo(Math.max(2, PROGRAMS / (source.getUrl().contains(":h2:") ? 2 : 20)));
+                    .isLessThanOrEqualTo(Math.max(
+                            2,
+                            (source.isShareIdle() ? 2 : 1)
+                                    * PROGRAMS
+                                    / (source.getUrl().contains(":h2:") ? 2 : 20)));
         }
+    }
+
+    /** Has another borrower use the pool's one connection, if its holder has given it up. Says whether it has. */
+    static boolean intrude(CpoolDataSource source, Database.Borrow borrow) throws SQLException {
+        if (source.pool().stats().active() > 0) {
+            return false;
+        }
+        source.pool().run(borrow::run);
+        return true;
     }
 
     private static void step(Connection handle, Subject subject, Random random, List<String> history) {

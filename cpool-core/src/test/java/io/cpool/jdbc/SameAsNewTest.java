@@ -37,6 +37,18 @@ class SameAsNewTest {
     }
 
     @Test
+    void withShareIdle() throws Exception {
+        CpoolDataSource source = pool(POSTGRESQL, "?prepareThreshold=1", "newest", "admin");
+        source.setShareIdle(true);
+        run(postgresqlOn(source), true);
+        for (Database db : List.of(Database.MARIADB, Database.MYSQL)) {
+            source = pool(db, "?useServerPrepStmts=true", "newest", "admin");
+            source.setShareIdle(true);
+            runOnMySql(db, source, "admin", true);
+        }
+    }
+
+    @Test
     void postgresqlThroughPgBouncer() throws Exception {
         try (var bouncer = new PgBouncer(POSTGRESQL.server(), "session", "")) {
             run(postgresqlOn(POSTGRESQL.dataSource(bouncer.port())), true);
@@ -122,7 +134,11 @@ class SameAsNewTest {
         "MYSQL, oldest, plain, ?useServerPrepStmts=true&cachePrepStmts=true&cacheResultSetMetadata=true, true"
     })
     void mysql(Database db, String driver, String user, String options, boolean autoCommit) throws Exception {
-        CpoolDataSource source = pool(db, options, driver, user);
+        runOnMySql(db, pool(db, options, driver, user), user, autoCommit);
+    }
+
+    private static void runOnMySql(Database db, CpoolDataSource source, String user, boolean autoCommit)
+            throws Exception {
         String login = source.getUsername();
         String name = db.newTenantRoutines();
         String role = name.substring(0, 16);

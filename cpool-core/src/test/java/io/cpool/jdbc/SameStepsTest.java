@@ -100,6 +100,36 @@ class SameStepsTest {
         }
     }
 
+    /** After each step that frees the connection, another borrower takes it and leaves what it can. */
+    @ParameterizedTest
+    @CsvSource({
+        "POSTGRESQL, newest, true",
+        "POSTGRESQL, oldest, false",
+        "MARIADB, newest, true",
+        "MARIADB, oldest, false",
+        "MYSQL, newest, true"
+    })
+    void withShareIdle(Database db, String driver, boolean autoCommit) throws Exception {
+        try (CpoolDataSource source = Versions.pool(db, "", driver, "admin")) {
+            source.setAutoCommit(autoCommit);
+            source.setShareIdle(true);
+            assertThat(compare(db, source, Versions.beside(source, source.getUrl()), autoCommit, () -> null))
+                    .as("intrusions")
+                    .isGreaterThan(PROGRAMS);
+        }
+    }
+
+    private static void dirty(Database db, Connection other, int turn) throws SQLException {
+        other.setTransactionIsolation(LEVELS[turn % 4]);
+        other.setReadOnly(turn % 3 == 0);
+        other.setAutoCommit(turn % 2 == 0);
+        execute(other, turn % 5 < 3 ? "SELECT 1" : db.setTenant("'other'"));
+        if (turn % 7 == 0) {
+            other.setCatalog("mysql");
+            other.setSchema("pg_catalog");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"session, newest", "transaction, newest", "transaction, oldest"})
     void throughPgBouncer(String mode, String driver) throws Exception {
@@ -121,7 +151,8 @@ class SameStepsTest {
         }
     }
 
-    private static void compare(
+    /** Returns how often another borrower came between two steps. */
+    private static int compare(
             Database db,
             CpoolDataSource source,
             Sql.Query<Connection> fresh,
@@ -130,6 +161,7 @@ class SameStepsTest {
             throws SQLException {
         var random = new Random(SEED);
         List<String> history = new ArrayList<>();
+        int intrusions = 0;
         long createdBefore = created(source);
         try (Connection observer = db.connect("")) {
             var pooled = new Side(db, observer);
@@ -146,6 +178,8 @@ class SameStepsTest {
                         assertThat(pooled.take(step))
                                 .as("seed %d, after %s", SEED, history)
                                 .isEqualTo(reference.take(step));
+                        int turn = intrusions;
+                        intrusions += RandomBorrowers.intrude(source, other -> dirty(db, other, turn)) ? 1 : 0;
                     }
                     // The server ends what a closed connection has left only a moment later.
                     execute(unpooled, "ROLLBACK");
@@ -163,6 +197,7 @@ class SameStepsTest {
             }
         }
         assertThat(created(source) - createdBefore).as("connections").isLessThan(3 + PROGRAMS / 8);
+        return intrusions;
     }
 
     private enum Act {

@@ -48,7 +48,7 @@ public final class Borrowing<T> {
         long ticket = slot != null && now < mustQueueFrom ? table.tryLend(slot, thread, now, hintLife) : Slot.NO_TICKET;
         if (slot == null || ticket == Slot.NO_TICKET) {
             // Taken apart and made anew, so that the result has one origin and the compiler can leave it off the heap.
-            Borrow<T> found = searchOrWait(thread, now, timeout);
+            Borrow<T> found = searchOrWait(thread, now, timeout, false);
             slot = found.slot;
             ticket = found.ticket;
         } else if (returning.isObserved()) {
@@ -57,12 +57,30 @@ public final class Borrowing<T> {
         return wrapper.wrap(returning, slot, ticket);
     }
 
-    private Borrow<T> searchOrWait(Thread thread, long now, long timeout) {
+    private Borrow<T> searchOrWait(Thread thread, long now, long timeout, boolean resuming) {
         if (thread.isInterrupted()) {
             throw engine.lock.read(() -> engine.refusals().interrupted()).toException(0);
         }
         Borrow<T> borrow = search(thread, now);
-        return borrow != null ? borrow : await(new Waiter<>(clock, Waiter.Mode.BLOCKING, now, now + timeout));
+        if (borrow != null) {
+            return borrow;
+        }
+        var waiter = new Waiter<T>(clock, Waiter.Mode.BLOCKING, now, now + timeout);
+        if (resuming) {
+            waiter.markResuming();
+        }
+        return await(waiter);
+    }
+
+    /** Borrows for work that has begun, which queues ahead of new work. */
+    public <E> E resume(long timeout, Borrow.Wrapper<T, E> wrapper) {
+        long since = clock.now();
+        for (long now = since; ; now = clock.now()) {
+            Borrow<T> borrow = searchOrWait(Thread.currentThread(), now, Math.max(0, since + timeout - now), true);
+            if (prepare(borrow, since)) {
+                return wrapper.wrap(returning, borrow.slot, borrow.ticket);
+            }
+        }
     }
 
     /** Takes a connection that is ready and needs no call to the adapter, or returns null. It takes no lock. */
@@ -125,6 +143,13 @@ public final class Borrowing<T> {
             wait.end(failure);
         }
         if (failure != null) {
+            // A borrower that would not wait at all expects to fail.
+            if (failure.reason() == PoolException.Reason.EXHAUSTED
+                    && waiter.deadline() > waiter.since()
+                    && engine.events.mayLogExhaustion(clock.now())) {
+                String error = String.valueOf(failure.getMessage());
+                engine.lock.withoutReconciling(() -> engine.lock.log(() -> engine.events.exhausted(error)));
+            }
             throw failure;
         }
         Borrow<T> borrow = Objects.requireNonNull(waiter.borrow());

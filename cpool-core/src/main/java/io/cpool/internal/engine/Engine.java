@@ -9,6 +9,7 @@ import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.concurrent.PoolLock;
 import io.cpool.internal.engine.AdapterCall.Kind;
+import io.cpool.internal.observe.Diagnosis;
 import io.cpool.internal.observe.Events;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class Engine<T> {
     public final PoolLock lock;
     public final Borrowing<T> borrowing;
     public final Returning<T> returning;
+    public final Diagnosis diagnosis;
 
     final Foundation foundation;
     final Clock clock;
@@ -87,6 +89,7 @@ public final class Engine<T> {
         table = new SlotTable<>(ceiling);
         returning = new Returning<>(this, table, dispatcher);
         borrowing = new Borrowing<>(this, table, dispatcher, returning);
+        diagnosis = new Diagnosis(clock, () -> lock.read(this::holdersToDiagnose));
         detectHooks(adapter, adapter.reportsBreakage());
         sizer.follow(limits, ceiling);
     }
@@ -230,6 +233,10 @@ public final class Engine<T> {
                 .map(Supplier::get)
                 .sorted(Comparator.comparingLong(ConnectionInfo::id))
                 .toList();
+    }
+
+    List<Diagnosis.Holder> holdersToDiagnose() {
+        return holders().toDiagnose(table, adapter);
     }
 
     public Counts stats() {

@@ -1,7 +1,9 @@
 package io.cpool.internal.engine;
 
+import io.cpool.ConnectionFactory;
 import io.cpool.ConnectionInfo;
 import io.cpool.internal.concurrent.Clock;
+import io.cpool.internal.observe.Diagnosis;
 import io.cpool.internal.observe.LeakWatch;
 import io.cpool.internal.text.Texts;
 import java.time.Duration;
@@ -17,12 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Who holds which connection, for errors, logs and snapshots. */
 final class Holders {
-    private static final int NAMED = 3;
     private static final int SMALL_POOL = 32;
     private static final long SUMMARY_LIFE = 250 * Clock.MILLISECOND;
 
-    /** What errors say of the holders. */
-    record Summary(long takenAt, int count, String longest, Set<Thread> threads) {}
+    /** How many borrows there are, and by which threads. */
+    record Summary(long takenAt, int count, Set<Thread> threads) {}
 
     /** A borrow as it was at one moment: the slot's own fields move on while a list is sorted. */
     private record Held(long id, Thread thread, long nanos) {
@@ -79,13 +80,9 @@ final class Holders {
             return lastSummary;
         }
         List<Held> all = longestFirst(now);
-        StringBuilder longest = new StringBuilder();
-        for (int i = 0; i < Math.min(NAMED, all.size()); i++) {
-            longest.append(i == 0 ? ". Longest holders: " : ", ").append(all.get(i));
-        }
         Set<Thread> threads = Collections.newSetFromMap(new IdentityHashMap<>());
         all.forEach(held -> threads.add(held.thread()));
-        Summary summary = new Summary(now, all.size(), longest.toString(), threads);
+        Summary summary = new Summary(now, all.size(), threads);
         lastSummary = large ? summary : null;
         return summary;
     }
@@ -95,6 +92,19 @@ final class Holders {
                 .flatMap(slot -> Stream.ofNullable(Held.of(slot, slot.word(), now)))
                 .sorted(Comparator.comparingLong(held -> -held.nanos()))
                 .toList();
+    }
+
+    /** Lists the borrows for a {@link Diagnosis}, which asks the adapter after the lock is released. */
+    <T> List<Diagnosis.Holder> toDiagnose(SlotTable<T> table, ConnectionFactory<T> adapter) {
+        long now = engine.clock.now();
+        List<Diagnosis.Holder> holders = new ArrayList<>();
+        for (Slot<T> slot : table.list()) {
+            Held held = Held.of(slot, slot.word(), now);
+            if (held != null) {
+                holders.add(new Diagnosis.Holder(held.thread(), held.nanos(), () -> adapter.describe(slot.resource())));
+            }
+        }
+        return holders;
     }
 
     /** Lists every connection. Each is finished after the lock is released, because reading a stack is slow. */

@@ -4,6 +4,8 @@ import io.cpool.RetireReason;
 import io.cpool.internal.concurrent.Alarm;
 import io.cpool.internal.concurrent.Clock;
 import io.cpool.internal.engine.AdapterCall.Kind;
+import io.cpool.internal.observe.Diagnosis;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One key's engine as its keyed pool sees it, under the lock: the places that it holds and lacks, and how to free one. */
@@ -24,6 +26,10 @@ public final class Occupancy<T> {
 
     public void updateGate() {
         engine.dispatcher().updateGate();
+    }
+
+    public List<Diagnosis.Holder> holders() {
+        return engine.holdersToDiagnose();
     }
 
     public Alarm alarm() {

@@ -35,8 +35,8 @@ final class Refusals {
     /** For a pool whose latest create has failed. */
     Refusal cannotConnect() {
         CreateFailure failure = Objects.requireNonNull(engine.server().failure());
-        String longest = engine.queue().isStarved() ? engine.holders().summary().longest() : "";
-        return refusal(Reason.UNAVAILABLE, "it could not connect: " + failure.text() + longest, failure.cause());
+        return refusal(Reason.UNAVAILABLE, "it could not connect: " + failure.text(), failure.cause())
+                .blaming(engine.queue().isStarved() ? engine.diagnosis : null);
     }
 
     /** For a pool that {@linkplain Health#isKnownDown is known to be down}. */
@@ -51,7 +51,7 @@ final class Refusals {
 
     Refusal starved() {
         String text = "a borrow has timed out, and no connection has come back since it began";
-        return refusal(Reason.EXHAUSTED, text + engine.holders().summary().longest(), null);
+        return refusal(Reason.EXHAUSTED, text, null).blaming(engine.diagnosis);
     }
 
     /** Judges a wait that began at {@code since} and has reached its deadline. */
@@ -82,15 +82,16 @@ final class Refusals {
         } else if (calls.anyStartedBy(Kind.PROBE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, "it is stuck probing, and the server has not answered", null);
         } else if (empty && noPlace != null) {
-            return refusal(Reason.EXHAUSTED, "it is busy: " + noPlace, null);
+            return refusal(Reason.EXHAUSTED, "it is busy: " + noPlace, null).blaming(engine.sharing.diagnosis());
         } else if (empty || calls.anyStartedBy(Kind.CLOSE, longAgo)) {
             return refusal(Reason.UNAVAILABLE, "it is stuck in calls to the adapter that have not returned", null);
         }
         String nested = waiting != null && held.threads().contains(waiting)
-                ? ". The waiting thread already holds a connection of this pool: this is a nested borrow"
+                ? ". The waiting thread already holds a connection of this pool: this is a nested borrow, unless it has leaked that one"
                 : "";
         String others = noPlace == null ? "" : ". It cannot open more: " + noPlace;
-        return refusal(Reason.EXHAUSTED, "it is busy" + held.longest() + nested + others, null);
+        return refusal(Reason.EXHAUSTED, "it is busy" + nested + others, null)
+                .blaming(noPlace == null ? engine.diagnosis : engine.sharing.diagnosis());
     }
 
     private Refusal refusal(Reason reason, String text, @Nullable Throwable cause) {

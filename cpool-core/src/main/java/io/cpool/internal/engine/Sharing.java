@@ -1,5 +1,6 @@
 package io.cpool.internal.engine;
 
+import io.cpool.internal.observe.Diagnosis;
 import org.jspecify.annotations.Nullable;
 
 /** What a pool needs to know when it is one key among others, under one total. The pool asks under its lock. */
@@ -35,6 +36,11 @@ public interface Sharing {
 
     /** Says which keys hold the places, if borrowers of this key wait for one. */
     default @Nullable String whyNoPlace(long now) {
+        return null;
+    }
+
+    /** Returns the diagnosis of all keys' holders. */
+    default @Nullable Diagnosis diagnosis() {
         return null;
     }
 

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The borrowers who wait, in the order in which they are to be served, and how each joins and leaves. */
 final class WaitQueue<T> {
+    /** A request with up to so many statements is finished before more are let in than the pool can serve. */
+    private static final int MOST_RESUMED_AHEAD = 100;
+
     private final Engine<T> engine;
 
     // Guarded by the pool's lock. The waiters are linked through themselves, so that any can leave in constant time.
@@ -19,6 +22,7 @@ final class WaitQueue<T> {
     private @Nullable Waiter<T> firstInOrder;
 
     private int overtakers;
+    private int resumedAhead;
     private long returnedAt = Long.MIN_VALUE;
     private boolean starved;
 
@@ -35,10 +39,12 @@ final class WaitQueue<T> {
         }
         if (engine.isClosed()) {
             refuse(waiter, engine.refusals().closed(), false);
-        } else if (size >= maxWaiters) {
+        } else if (size >= maxWaiters && !waiter.isResuming()) {
             refuse(waiter, engine.refusals().queueFull(maxWaiters), false);
         } else if (holdsAConnection(waiter)) {
             addNested(waiter);
+        } else if (waiter.isResuming()) {
+            addResuming(waiter);
         } else {
             add(waiter);
         }
@@ -146,6 +152,20 @@ final class WaitQueue<T> {
         }
     }
 
+    /** Puts work that has begun ahead of new work. Every so often the first new waiter is passed no more, so none starves. */
+    private void addResuming(Waiter<T> waiter) {
+        if (firstInOrder != null && resumedAhead++ == MOST_RESUMED_AHEAD) {
+            startOrderAt(firstInOrder.next());
+        }
+        link(waiter, firstInOrder == null ? last : firstInOrder.previous(), firstInOrder);
+    }
+
+    private void startOrderAt(@Nullable Waiter<T> waiter) {
+        firstInOrder = waiter;
+        overtakers = 0;
+        resumedAhead = 0;
+    }
+
     private void link(Waiter<T> waiter, @Nullable Waiter<T> before, @Nullable Waiter<T> after) {
         waiter.linkBetween(before, after);
         first = before == null ? waiter : first;
@@ -162,8 +182,7 @@ final class WaitQueue<T> {
         first = waiter == first ? waiter.next() : first;
         last = waiter == last ? waiter.previous() : last;
         if (waiter == firstInOrder) {
-            firstInOrder = waiter.next();
-            overtakers = 0;
+            startOrderAt(waiter.next());
         }
         waiter.unlink();
         count(waiter, -1);

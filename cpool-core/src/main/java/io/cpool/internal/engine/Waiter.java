@@ -28,6 +28,7 @@ class Waiter<T> implements Runnable {
     // Guarded by the pool's lock.
     private boolean timedOut;
     private boolean nested;
+    private boolean resuming;
     private @Nullable Waiter<T> previous;
     private @Nullable Waiter<T> next;
 
@@ -67,6 +68,15 @@ class Waiter<T> implements Runnable {
 
     final void markNested() {
         nested = true;
+    }
+
+    /** Whether it has given a connection back in the middle of its work. */
+    final boolean isResuming() {
+        return resuming;
+    }
+
+    final void markResuming() {
+        resuming = true;
     }
 
     final @Nullable Borrow<T> borrow() {

@@ -14,6 +14,7 @@ import io.cpool.internal.engine.Engine;
 import io.cpool.internal.engine.Foundation;
 import io.cpool.internal.engine.Limits;
 import io.cpool.internal.engine.Shutdown;
+import io.cpool.internal.observe.Diagnosis;
 import io.cpool.internal.observe.Events;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class KeyedEngine<K, T> {
     private static final int EXTRA_LOOKUPS = 64;
 
     public final Foundation foundation;
+    public final Diagnosis diagnosis;
 
     private final Clock clock;
     private final Events events;
@@ -51,6 +53,7 @@ public final class KeyedEngine<K, T> {
         clock = foundation.clock;
         calls = new KeyCalls(foundation.lock, maximumTotal + EXTRA_LOOKUPS);
         var shared = new SharedTotal(total, foundation.lock, clock);
+        diagnosis = shared.diagnosis;
         keys = new KeyTable<>(adapters, policy, new KeyPool.Common(foundation, total, shared, events, calls));
     }
 
@@ -65,15 +68,17 @@ public final class KeyedEngine<K, T> {
                 keyPool == null || thread.isInterrupted() ? null : keyPool.borrowing.takeIfReady(thread, clock.now());
         return keyPool != null && warm != null
                 ? wrapper.wrap(keyPool.engine.returning, warm.slot, warm.ticket)
-                : borrowSlowly(key, timeout, wrapper);
+                : borrowSlowly(key, timeout, false, wrapper);
     }
 
-    private <E> E borrowSlowly(K key, long timeout, Borrow.Wrapper<T, E> wrapper) {
+    public <E> E borrowSlowly(K key, long timeout, boolean resuming, Borrow.Wrapper<T, E> wrapper) {
         StackRoom.require(); // Leaving must not fail once a connection has been lent.
         KeyPool<T> keyPool = keys.enter(key);
         Borrow<T> borrow = null;
         try {
-            borrow = keyPool.borrowing.borrow(timeout, Borrow::of);
+            borrow = resuming
+                    ? keyPool.borrowing.resume(timeout, Borrow::of)
+                    : keyPool.borrowing.borrow(timeout, Borrow::of);
             return wrapper.wrap(keyPool.engine.returning, borrow.slot, borrow.ticket);
         } finally {
             keyPool.leave(borrow != null);

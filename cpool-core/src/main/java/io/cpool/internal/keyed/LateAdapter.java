@@ -86,6 +86,11 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
     }
 
     @Override
+    public @Nullable String describe(T connection) {
+        return real().describe(connection);
+    }
+
+    @Override
     public void beforeBorrow(T connection) throws Exception {
         real().beforeBorrow(connection);
     }

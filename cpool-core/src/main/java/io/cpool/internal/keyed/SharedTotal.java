@@ -9,6 +9,7 @@ import io.cpool.internal.engine.Occupancy;
 import io.cpool.internal.engine.Sharing;
 import io.cpool.internal.keyed.Line.Claim;
 import io.cpool.internal.keyed.Line.Risk;
+import io.cpool.internal.observe.Diagnosis;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -34,6 +35,8 @@ final class SharedTotal {
     private static final int NOBODY = Integer.MAX_VALUE;
     private static final int KEYS_NAMED = 5;
     private static final long NAMES_KEPT = 250 * Clock.MILLISECOND;
+
+    final Diagnosis diagnosis;
 
     private final PoolLock lock;
 
@@ -65,6 +68,11 @@ final class SharedTotal {
     SharedTotal(Ceiling total, PoolLock lock, Clock clock) {
         this.total = total;
         this.lock = lock;
+        diagnosis = new Diagnosis(
+                clock,
+                () -> lock.read(() -> withPlaces.stream()
+                        .flatMap(share -> Objects.requireNonNull(share.occupancy).holders().stream())
+                        .toList()));
         line = new Line<>(total.maximum());
         alarm = new Alarm(lock.reconciledBy(() -> {
             toSearch.addAll(withPlaces);
@@ -364,6 +372,11 @@ final class SharedTotal {
         @Override
         public @Nullable String whyNoAdapter() {
             return whyNoAdapter.get();
+        }
+
+        @Override
+        public Diagnosis diagnosis() {
+            return diagnosis;
         }
 
         @Override

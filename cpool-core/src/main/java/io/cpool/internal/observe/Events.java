@@ -22,23 +22,29 @@ public final class Events {
             .filter(Events.class.getModule()::canRead)
             .isPresent();
 
+    private static final long BETWEEN_EXHAUSTIONS = 60 * Clock.SECOND;
+
     private final String pool;
     private final AtomicLong timeouts = new AtomicLong();
     private final AtomicLong leaks = new AtomicLong();
     private final Listeners listeners;
 
+    /** All keys share it, or a keyed pool would log a line for each. */
+    private final AtomicLong exhaustionLoggedAt;
+
     public Events(String pool) {
-        this(pool, new Listeners(pool));
+        this(pool, new Listeners(pool), new AtomicLong(-Clock.NEVER));
     }
 
-    private Events(String pool, Listeners listeners) {
+    private Events(String pool, Listeners listeners, AtomicLong exhaustionLoggedAt) {
+        this.exhaustionLoggedAt = exhaustionLoggedAt;
         this.pool = pool;
         this.listeners = listeners;
     }
 
     /** For one key of this pool: the same listeners, but its own name and counts. */
     public Events forKey(String key) {
-        return new Events(pool + "[" + key + "]", listeners);
+        return new Events(pool + "[" + key + "]", listeners, exhaustionLoggedAt);
     }
 
     public String poolName() {
@@ -115,6 +121,16 @@ public final class Events {
                 id,
                 pool,
                 held / Clock.MILLISECOND);
+    }
+
+    /** Says yes to one caller a minute, which then calls {@link #exhausted}. */
+    public boolean mayLogExhaustion(long now) {
+        long last = exhaustionLoggedAt.get();
+        return now - last >= BETWEEN_EXHAUSTIONS && exhaustionLoggedAt.compareAndSet(last, now);
+    }
+
+    public void exhausted(String error) {
+        LOG.warn("{}. This is logged once a minute at most", error);
     }
 
     public void cannotConnect(String failure, long attempts, boolean loud) {

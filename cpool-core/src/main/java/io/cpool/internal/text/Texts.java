@@ -15,8 +15,7 @@ public final class Texts {
     /** An adapter's exception on one line. Clients like to quote their URL, so credentials in it are masked. */
     public static String describe(Throwable thrown) {
         try {
-            String text = oneLine(Secrets.BY_FORM.mask(thrown.toString()));
-            return text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "...";
+            return forLog(thrown.toString());
         } catch (Throwable e) {
             return thrown.getClass().getName();
         }
@@ -32,7 +31,11 @@ public final class Texts {
 
     /** A key on one line, with its secrets masked. */
     public static String describeKey(Object key) {
-        String text = oneLine(Secrets.BY_FORM.mask(String.valueOf(key.toString())));
+        return forLog(String.valueOf(key.toString()));
+    }
+
+    public static String forLog(String foreign) {
+        String text = oneLine(Secrets.BY_FORM.mask(foreign));
         return text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "...";
     }
 

@@ -8,6 +8,7 @@ import io.cpool.PoolException;
 import io.cpool.PoolPolicy;
 import io.cpool.jdbc.internal.dialect.Dialects;
 import io.cpool.jdbc.internal.handle.ConnectionHandle;
+import io.cpool.jdbc.internal.handle.SharedConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -30,8 +31,17 @@ public final class DataSources {
     private DataSources() {}
 
     public static Connection borrow(ConnectionPool<Connection> pool) throws SQLException {
+        ConnectionHandle handle = take(pool, false, null);
+        return handle.session.context.sharesIdle
+                ? SharedConnection.of(handle, (resuming, timeout) -> take(pool, resuming, timeout))
+                : handle;
+    }
+
+    private static ConnectionHandle take(ConnectionPool<Connection> pool, boolean resuming, @Nullable Duration timeout)
+            throws SQLException {
         try {
-            return handleOf(pool.borrow(), pool).attachTo(pool);
+            return lend(
+                    pool, timeout != null ? pool.borrow(timeout) : resuming ? pool.borrowToResume() : pool.borrow());
         } catch (PoolException e) {
             throw translate(e);
         }
@@ -40,9 +50,7 @@ public final class DataSources {
     /** For a caller that has borrowed by itself. */
     public static ConnectionHandle lend(ConnectionPool<Connection> pool, PoolEntry<Connection> entry)
             throws SQLException {
-        ConnectionHandle handle = handleOf(entry, pool);
-        handle.attachTo(pool);
-        return handle;
+        return handleOf(entry, pool).attachTo(pool);
     }
 
     public static <K> Connection borrow(
@@ -54,8 +62,24 @@ public final class DataSources {
                             + " before asking for a connection or starting a transaction",
                     "08001");
         }
+        ConnectionHandle handle = take(pool, key, currentKey, false, null);
+        return handle.session.context.sharesIdle
+                ? SharedConnection.of(handle, (resuming, timeout) -> take(pool, key, currentKey, resuming, timeout))
+                : handle;
+    }
+
+    private static <K> ConnectionHandle take(
+            KeyedConnectionPool<K, Connection> pool,
+            K key,
+            Supplier<? extends @Nullable K> currentKey,
+            boolean resuming,
+            @Nullable Duration timeout)
+            throws SQLException {
         try {
-            return handleOf(pool.borrow(key), pool).attachTo(pool, key, currentKey);
+            PoolEntry<Connection> entry = timeout != null
+                    ? pool.borrow(key, timeout)
+                    : resuming ? pool.borrowToResume(key) : pool.borrow(key);
+            return handleOf(entry, pool).attachTo(pool, key, currentKey);
         } catch (PoolException e) {
             throw translate(e);
         }

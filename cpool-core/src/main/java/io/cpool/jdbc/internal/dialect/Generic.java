@@ -27,6 +27,11 @@ final class Generic implements Dialect {
     }
 
     @Override
+    public Set<Syntax> syntax() {
+        return SYNTAX;
+    }
+
+    @Override
     public Grammar grammar() {
         return GRAMMAR;
     }

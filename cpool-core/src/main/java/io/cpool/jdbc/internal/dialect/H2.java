@@ -39,6 +39,11 @@ final class H2 implements Dialect {
     }
 
     @Override
+    public Set<Syntax> syntax() {
+        return SYNTAX;
+    }
+
+    @Override
     public Grammar grammar() {
         return GRAMMAR;
     }
@@ -202,6 +207,11 @@ final class H2 implements Dialect {
                 throw new NotReusableException("H2 did not put the session back as it was");
             }
             return Undo.SETTINGS;
+        }
+
+        @Override
+        public boolean isShareable() {
+            return raw.getClass().getName().equals("org.h2.jdbc.JdbcConnection");
         }
 
         private static String unset(String key) {

@@ -35,6 +35,11 @@ final class Oracle implements Dialect {
     }
 
     @Override
+    public Set<Syntax> syntax() {
+        return SYNTAX;
+    }
+
+    @Override
     public Grammar grammar() {
         return GRAMMAR;
     }

@@ -31,6 +31,11 @@ final class SqlServer implements Dialect {
     }
 
     @Override
+    public Set<Syntax> syntax() {
+        return SYNTAX;
+    }
+
+    @Override
     public Grammar grammar() {
         return BATCH;
     }

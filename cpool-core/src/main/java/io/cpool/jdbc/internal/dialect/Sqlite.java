@@ -29,6 +29,11 @@ final class Sqlite implements Dialect {
     }
 
     @Override
+    public Set<Syntax> syntax() {
+        return SYNTAX;
+    }
+
+    @Override
     public Grammar grammar() {
         return GRAMMAR;
     }

@@ -8,9 +8,9 @@ import io.cpool.jdbc.internal.dialect.base.Mode;
 import io.cpool.jdbc.internal.dialect.base.Sql.Query;
 import io.cpool.jdbc.internal.session.DriverErrors;
 import io.cpool.jdbc.internal.session.JdbcProperty;
+import io.cpool.jdbc.internal.session.Pins;
 import io.cpool.jdbc.internal.session.Session;
 import io.cpool.jdbc.internal.sql.Effects;
-import io.cpool.jdbc.internal.sql.Effects.Overwrite;
 import java.sql.Connection;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
@@ -39,6 +39,9 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
     private @Nullable ConnectionPool<Connection> pool;
     private @Nullable KeyedLender<?> keyed;
 
+    /** What the borrower holds in place of this handle, under {@code shareIdle}. */
+    private @Nullable SharedConnection shared;
+
     /**
      * An adapter that wraps the pool's own handle has it serve borrow after borrow. What it has made must still end with
      * each, and so is good only in this generation. The count goes up only if something was made.
@@ -66,15 +69,45 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
         return borrowed.equals(entry);
     }
 
-    public final Connection attachTo(ConnectionPool<Connection> from) {
+    public final ConnectionHandle attachTo(ConnectionPool<Connection> from) {
         pool = from;
         return this;
     }
 
-    public final <K> Connection attachTo(
+    public final <K> ConnectionHandle attachTo(
             KeyedConnectionPool<K, Connection> from, K key, Supplier<? extends @Nullable K> currentKey) {
         keyed = new KeyedLender<>(from, key, currentKey);
         return this;
+    }
+
+    final void shareThrough(SharedConnection outer) {
+        shared = outer;
+    }
+
+    /** Returns the connection as its borrower knows it. */
+    final Connection outermost() {
+        return shared != null ? shared : this;
+    }
+
+    final boolean isFree() throws SQLException {
+        return call(() -> Pins.isFree(session));
+    }
+
+    /** Comes after {@link #enter}, before this text is run. */
+    final void beforeRun(@Nullable String sql) throws SQLException {
+        if (sql != null) {
+            session.runs(sql);
+            if (shared != null) {
+                shared.beforeRun(sql, session);
+            }
+        }
+    }
+
+    /** Comes after the borrower has closed a statement or a result. */
+    final void afterClosing() {
+        if (shared != null) {
+            shared.releaseIfFree();
+        }
     }
 
     static SQLException closedError() {
@@ -346,11 +379,15 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
                 session.changed(JdbcProperty.CLIENT_INFO, null); // First, since a failure may leave some of it set.
                 setter.set(beforeSeeingSettings());
             });
-        } catch (SQLClientInfoException e) {
-            throw e;
         } catch (SQLException e) {
-            throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+            throw asClientInfoError(e);
         }
+    }
+
+    static SQLClientInfoException asClientInfoError(SQLException e) {
+        return e instanceof SQLClientInfoException fitting
+                ? fitting
+                : new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
     }
 
     /** Comes after {@link #enter}, for a call that sets a sharding key. */
@@ -402,7 +439,7 @@ public abstract class ConnectionHandle implements Connection, BorrowAware<Connec
                 setter.set(property.isPlain() ? session.raw : beforeSeeingSettings());
             } else {
                 Effects effects = Effects.ofSetter(setting, value != null); // A driver may ignore null.
-                session.beforeExecute(effects, Overwrite.NO);
+                session.beforeSetter(effects);
                 setter.set(session.raw);
                 session.afterSetter(effects);
             }

@@ -1,5 +1,6 @@
 package io.cpool.jdbc.internal.handle;
 
+import io.cpool.jdbc.Pin;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
@@ -141,7 +142,9 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     static Object guard(ConnectionHandle owner, Object value) {
         if (!owner.session.dialect.usesConnection(value)) {
             return value;
-        } else if (value instanceof NClob clob) {
+        }
+        owner.session.pin(Pin.LARGE_OBJECT);
+        if (value instanceof NClob clob) {
             return new ForwardingNClob(owner, clob);
         } else if (value instanceof Clob clob) {
             return new ForwardingClob(owner, clob);
@@ -161,6 +164,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     }
 
     final @Nullable InputStream stream(@Nullable InputStream value) {
+        owner.session.pin(Pin.LARGE_OBJECT);
         return value == null ? null : new GuardedStreams.In(this, value);
     }
 
@@ -169,6 +173,7 @@ abstract class JdbcObjectHandle<D> implements Wrapper {
     }
 
     final @Nullable Reader stream(@Nullable Reader value) {
+        owner.session.pin(Pin.LARGE_OBJECT);
         return value == null ? null : new GuardedStreams.TextIn(this, value);
     }
 

@@ -41,6 +41,7 @@ abstract class ResultSetHandle extends JdbcObjectHandle<ResultSet> implements Re
                 raw.close();
                 if (statement == null) {
                     owner.session.closed(raw);
+                    owner.afterClosing();
                 } else {
                     statement.resultsClosed();
                 }

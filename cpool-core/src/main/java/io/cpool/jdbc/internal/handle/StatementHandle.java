@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a borrower's statement does besides forwarding. */
 abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> implements Statement {
-    /** Those of the text that it was prepared with. */
+    /** The text that it was prepared with, and that text's effects. */
+    private final @Nullable String text;
+
     private final Effects prepared;
 
     private boolean closesOnCompletion;
@@ -19,16 +21,20 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     /** So that the same result of the driver's is the same object here. */
     private @Nullable ResultSetHandle latest;
 
-    StatementHandle(ConnectionHandle owner, S raw, Effects prepared) {
+    StatementHandle(ConnectionHandle owner, S raw, @Nullable String text, Effects prepared) {
         super(owner, raw);
+        this.text = text;
         this.prepared = prepared;
     }
 
-    final Effects effects() {
+    /** Comes after {@link #enter}, for a call that runs the prepared text. */
+    final Effects toRun() throws SQLException {
+        owner.beforeRun(text);
         return prepared;
     }
 
-    final Effects effects(String sql) {
+    final Effects toRun(String sql) throws SQLException {
+        owner.beforeRun(sql);
         return owner.session.effectsOf(sql, false);
     }
 
@@ -47,7 +53,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     /** For a call that may run the statement: a batch may be empty, and some drivers run it to learn its columns. */
     final S beforePossibleRun() throws SQLException {
         beforeWork();
-        return beforeExecute(prepared, Overwrite.NO);
+        return beforeExecute(toRun(), Overwrite.NO);
     }
 
     @Override
@@ -63,6 +69,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
     final void resultsClosed() throws SQLException {
         if (closesOnCompletion && raw.isClosed()) {
             owner.session.statementClosed(raw);
+            owner.afterClosing();
         }
     }
 
@@ -71,7 +78,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
         requireOwnKey();
         enter();
         try {
-            Effects effects = effects(sql);
+            Effects effects = toRun(sql);
             beforeWork().addBatch(sql);
             beforeExecute(effects, Overwrite.NO);
         } catch (SQLException e) {
@@ -81,10 +88,15 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
         }
     }
 
+    /** Says whether its connection is open, but has given the server connection back. A watchdog may still cancel it. */
+    final boolean isLeftBehind() throws SQLException {
+        return !isLive() && !owner.outermost().isClosed() && !owner.equals(owner.outermost());
+    }
+
     @Override
     public final Connection getConnection() throws SQLException {
         requireLive();
-        return owner;
+        return owner.outermost();
     }
 
     @Override
@@ -133,6 +145,7 @@ abstract class StatementHandle<S extends Statement> extends JdbcObjectHandle<S> 
             if (isLive()) {
                 raw.close();
                 owner.session.statementClosed(raw);
+                owner.afterClosing();
             }
         } catch (SQLException e) {
             throw failIfLive(e);

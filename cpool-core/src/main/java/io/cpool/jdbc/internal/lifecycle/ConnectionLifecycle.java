@@ -5,6 +5,7 @@ import static io.cpool.internal.text.Timeouts.millis;
 import io.cpool.NotReusableException;
 import io.cpool.PoolPolicy;
 import io.cpool.internal.failover.Failovers;
+import io.cpool.jdbc.Pin;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.connect.ConnectionOpener;
 import io.cpool.jdbc.internal.connect.InMemoryKeeper;
@@ -156,6 +157,10 @@ public final class ConnectionLifecycle {
 
     public long undoCount(Undo kind) {
         return target.sessions().undoCount(kind);
+    }
+
+    public long pinCount(Pin reason) {
+        return target.sessions().pinCount(reason);
     }
 
     public void releaseInMemoryDatabase() {

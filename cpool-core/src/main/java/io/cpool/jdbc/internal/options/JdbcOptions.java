@@ -40,6 +40,7 @@ public final class JdbcOptions {
             new Option<>("sessionReset", SessionReset.AUTO, same -> same);
     public static final Option<Set<String>> HARMLESS_ROUTINES =
             new Option<>("harmlessRoutines", Set.of(), JdbcOptions::cleanRoutines);
+    public static final Option<Boolean> SHARE_IDLE = new Option<>("shareIdle", false, same -> same);
     public static final Option<ErrorClassifier> ERROR_CLASSIFIER =
             new Option<>("errorClassifier", ErrorClassifier.standard(), same -> same);
 

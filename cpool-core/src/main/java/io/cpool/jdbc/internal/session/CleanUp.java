@@ -190,7 +190,7 @@ public final class CleanUp {
                 if (!session.modes.keeps(Mode.AUTO_COMMIT)) {
                     session.ensureAutoCommit(true); // Or the next borrower's rollback would undo the undoing.
                 }
-                changes.add(changes.has(Change.ANYTHING) || calledOnlyHarmlessFunctions(changes) ? 0 : Change.ANYTHING);
+                session.judgeFunctions(changes);
                 lookForLock(changes);
                 undoSetters(changes);
                 undoSql(changes);
@@ -247,14 +247,6 @@ public final class CleanUp {
         if (how != Undo.SESSION) {
             session.restoredByName(request.settings());
         }
-    }
-
-    private boolean calledOnlyHarmlessFunctions(SessionChanges changes) throws SQLException {
-        Set<String> unknown = changes.unknownFunctions();
-        // A function that this borrower made may be gone again.
-        return unknown.isEmpty()
-                || (!changes.has(Change.REDEFINES)
-                        && session.routines.proveHarmless(unknown, dialect, raw, !session.failed));
     }
 
     /** Frees the locks apart from the rest, which tells whether the borrower had left one. */

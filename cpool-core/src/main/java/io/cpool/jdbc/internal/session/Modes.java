@@ -67,7 +67,7 @@ public final class Modes {
         return on ? mask(mode) : 0;
     }
 
-    private static boolean isLevel(int level) {
+    public static boolean isLevel(int level) {
         return level <= Connection.TRANSACTION_SERIALIZABLE && level > 0 && Integer.bitCount(level) == 1;
     }
 

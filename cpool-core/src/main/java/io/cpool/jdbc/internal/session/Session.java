@@ -2,6 +2,7 @@ package io.cpool.jdbc.internal.session;
 
 import io.cpool.NotReusableException;
 import io.cpool.internal.failover.Failovers;
+import io.cpool.jdbc.Pin;
 import io.cpool.jdbc.SessionReset;
 import io.cpool.jdbc.Undo;
 import io.cpool.jdbc.internal.dialect.Dialects;
@@ -74,6 +75,16 @@ public final class Session extends SessionStatus {
     private boolean wrote;
 
     private boolean ownState;
+
+    /** What the handles have seen that ties the borrower to this session. */
+    @Nullable
+    Pin pin;
+
+    /** The borrower's last statement, and whether it is running, for the description of a holder. */
+    @Nullable
+    String lastSql;
+
+    boolean executing;
 
     /** The driver has thrown during this borrow. */
     boolean failed;
@@ -161,6 +172,7 @@ public final class Session extends SessionStatus {
 
     /** Comes last in it. */
     public void callEnding() {
+        executing = false;
         if (marks != null) {
             marks.callEnding(isOnlyCall(), !isBroken());
         }
@@ -264,12 +276,17 @@ public final class Session extends SessionStatus {
     /** Comes after a statement has run without an error. */
     public void afterExecute(Effects effects) {
         wrote |= effects.writes();
-        ownState |= effects.has(Change.ANY_SETTING | Change.TEMPORARY | Change.PREPARED)
-                || !effects.settings().isEmpty();
         afterSetter(effects);
     }
 
-    /** The same for a setter that the database sees as a setting. */
+    /** Comes before a setter that the database sees as a setting. It can be repeated on another session. */
+    public void beforeSetter(Effects effects) throws SQLException {
+        boolean before = ownState;
+        beforeExecute(effects, Overwrite.NO);
+        ownState = before;
+    }
+
+    /** Comes after it. */
     public void afterSetter(Effects effects) {
         if (deferred != null && deferred.overwritten(effects.settings())) {
             report.add(Undo.OVERWRITTEN);
@@ -292,6 +309,8 @@ public final class Session extends SessionStatus {
             routines.forget(); // And again on return, when others can see the change.
         }
         made.note(effects, routines);
+        ownState |= effects.has(Change.ANY_SETTING | Change.TEMPORARY | Change.PREPARED)
+                || !effects.settings().isEmpty();
         String schema = dialect.schemaSetting();
         // A driver that sees a SET of the schema does not see a rollback undo it.
         if (effects.has(baseline.outdatingChanges())
@@ -309,6 +328,28 @@ public final class Session extends SessionStatus {
         if (!made.isOnlySettings() || !canDefer(effects.settings())) {
             modes.handOver();
         }
+    }
+
+    /** Finds out whether the functions that were called are harmless. Auto-commit must be on. */
+    void judgeFunctions(SessionChanges made) throws SQLException {
+        Set<String> unknown = made.unknownFunctions();
+        if (!unknown.isEmpty() && !made.has(Change.ANYTHING)) {
+            // A function that this borrower made may be gone again.
+            made.functionsJudged(!made.has(Change.REDEFINES) && routines.proveHarmless(unknown, dialect, raw, !failed));
+        }
+    }
+
+    public void runs(String sql) {
+        lastSql = sql;
+        executing = true;
+    }
+
+    public void pin(Pin reason) {
+        pin = pin != null ? pin : reason;
+    }
+
+    public boolean hadAtFirst(JdbcProperty property, Object value) {
+        return value.equals(first.get(property));
     }
 
     private synchronized SessionChanges changes() {
@@ -510,6 +551,8 @@ public final class Session extends SessionStatus {
         mayHoldLocks = false;
         wrote = false;
         ownState = false;
+        pin = null;
+        lastSql = null;
         failed = false;
         properties = 0;
         changes = null;

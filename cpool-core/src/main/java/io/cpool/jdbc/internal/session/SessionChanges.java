@@ -77,6 +77,11 @@ final class SessionChanges {
         settings = union(settings, Set.of(name));
     }
 
+    void functionsJudged(boolean harmless) {
+        unknownFunctions = Set.of();
+        kinds |= harmless ? 0 : Change.ANYTHING;
+    }
+
     void noteOutdatedStatements() {
         outdatedStatements = true;
     }

@@ -99,7 +99,7 @@ public abstract class SessionStatus {
         return calls != 0 || hasOpenObjects();
     }
 
-    final boolean hasOpenObjects() {
+    public final boolean hasOpenObjects() {
         return firstOpen != null || moreOpen != null;
     }
 

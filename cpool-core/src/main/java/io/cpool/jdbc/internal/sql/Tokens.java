@@ -30,7 +30,7 @@ public final class Tokens {
     private int previousStart;
     private int previousEnd;
 
-    Tokens(String sql, Set<Syntax> syntax) {
+    public Tokens(String sql, Set<Syntax> syntax) {
         this.sql = sql;
         this.syntax = syntax;
     }
@@ -114,6 +114,11 @@ public final class Tokens {
     /** Says whether the next token starts with this symbol, with no blank or comment before it. */
     public boolean touches(char symbol) {
         return charAt(end) == symbol;
+    }
+
+    /** Says whether this text stands right before this token, in any case. */
+    public boolean follows(String text) {
+        return sql.regionMatches(true, start - text.length(), text, 0, text.length());
     }
 
     /** Says whether this token comes after {@code ::}. */

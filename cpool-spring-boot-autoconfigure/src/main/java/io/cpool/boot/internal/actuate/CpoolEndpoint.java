@@ -119,6 +119,7 @@ public final class CpoolEndpoint {
 
     private static Map<String, Object> describe(ManagedPool pool) {
         Map<String, Object> view = new LinkedHashMap<>();
+        view.put("holders", pool.describeHolders());
         view.put("policy", PoolViews.of(pool.policy()));
         view.put("stats", PoolViews.of(pool.stats()));
         if (pool instanceof KeyedConnectionPool<?, ?> keyed) {

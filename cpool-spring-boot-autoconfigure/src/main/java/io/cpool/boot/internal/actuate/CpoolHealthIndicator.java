@@ -1,6 +1,7 @@
 package io.cpool.boot.internal.actuate;
 
 import io.cpool.KeyedConnectionPool;
+import io.cpool.PoolStats;
 import io.cpool.jdbc.internal.replicas.ReplicaSet;
 import io.cpool.jdbc.internal.replicas.ReplicaState;
 import java.time.Duration;
@@ -40,8 +41,13 @@ public final class CpoolHealthIndicator implements HealthIndicator {
             if (managed.pool() instanceof KeyedConnectionPool<?, ?> keyed) {
                 details.putAll(KeyedHealth.details(keyed));
             }
+            PoolStats stats = managed.pool().stats();
+            // A pool that goes on lending is UP, although some of its borrowers time out.
+            if (failure == null && stats.timeouts() > 0 && stats.waiting() > 0) {
+                details.put("holders", managed.pool().describeHolders());
+            }
             details.putAll(replication);
-            details.putAll(PoolViews.of(managed.pool().stats()));
+            details.putAll(PoolViews.of(stats));
             health.withDetail(managed.name(), details);
         });
         return health.build();

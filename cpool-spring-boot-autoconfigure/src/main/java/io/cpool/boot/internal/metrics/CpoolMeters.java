@@ -7,6 +7,7 @@ import io.cpool.ManagedPool;
 import io.cpool.PoolListener;
 import io.cpool.RetireReason;
 import io.cpool.jdbc.JdbcConnectionFactory;
+import io.cpool.jdbc.Pin;
 import io.cpool.jdbc.Undo;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -48,6 +49,15 @@ public final class CpoolMeters {
                         factory -> (double) factory.undoCount(kind),
                         "kind",
                         tagOf(kind));
+            }
+            for (Pin reason : Pin.values()) {
+                meters.total(
+                        ".pins",
+                        "Borrowers that kept their connection in spite of share-idle",
+                        jdbc,
+                        factory -> (double) factory.pinCount(reason),
+                        "reason",
+                        tagOf(reason));
             }
         }
         Map<RetireReason, Counter> retired = new EnumMap<>(RetireReason.class);

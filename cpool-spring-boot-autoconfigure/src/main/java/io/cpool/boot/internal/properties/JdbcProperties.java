@@ -34,6 +34,7 @@ import org.springframework.core.Conventions;
  * @param testQuery Query to probe with, in place of the driver's own check.
  * @param sessionReset When session state that SQL changed is undone on return.
  * @param harmlessRoutines Functions and procedures that leave nothing in the session, so that calling them costs no reset.
+ * @param shareIdle Whether a DataSource's connection gives its server connection back between transactions and statements.
  * @param properties Properties that are passed to the driver with the URL.
  */
 public record JdbcProperties(
@@ -53,6 +54,7 @@ public record JdbcProperties(
         @Nullable String testQuery,
         @DefaultValue("auto") SessionReset sessionReset,
         @DefaultValue Set<String> harmlessRoutines,
+        @DefaultValue("false") boolean shareIdle,
         @DefaultValue Map<String, String> properties) {
 
     /** Which replicas a read may use. */

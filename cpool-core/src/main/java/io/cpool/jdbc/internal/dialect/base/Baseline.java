@@ -65,6 +65,11 @@ public class Baseline {
         return Change.OUTDATES;
     }
 
+    /** Says whether the pool sees enough of this session to know when it holds nothing of its borrower's. */
+    public boolean isShareable() {
+        return false;
+    }
+
     /** Says whether the set-up may have taken a lock, which is then no borrower's. */
     public boolean holdsLocks() {
         return false;

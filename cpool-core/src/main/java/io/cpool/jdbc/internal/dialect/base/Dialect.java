@@ -3,6 +3,7 @@ package io.cpool.jdbc.internal.dialect.base;
 import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Grammar;
+import io.cpool.jdbc.internal.sql.Tokens.Syntax;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -21,6 +22,19 @@ public interface Dialect {
 
     /** Returns how to read the database's SQL. */
     Grammar grammar();
+
+    /** Returns what hides text in it, on the server's defaults. */
+    Set<Syntax> syntax();
+
+    /** Has the session forget the ids that it has generated, and says whether it can. */
+    default boolean forgetIds(Connection raw) throws SQLException {
+        return false;
+    }
+
+    /** Says whether the last inserted id, or else a sequence's last value, can only be from after {@link #forgetIds}. */
+    default boolean hasIdSinceForgetting(Connection raw, boolean ofSequence) throws SQLException {
+        return false;
+    }
 
     /**
      * Runs the init SQL on a new connection, and records the state in which each borrower is to find it. Auto-commit is

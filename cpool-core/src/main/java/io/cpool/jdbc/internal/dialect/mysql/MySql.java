@@ -7,6 +7,7 @@ import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.Standing;
 import io.cpool.jdbc.internal.sql.Grammar;
+import io.cpool.jdbc.internal.sql.Tokens.Syntax;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,6 +28,22 @@ public final class MySql implements Dialect {
     @Override
     public Grammar grammar() {
         return MySqlReader.WITH_BACKSLASHES;
+    }
+
+    @Override
+    public Set<Syntax> syntax() {
+        return MySqlReader.syntax();
+    }
+
+    @Override
+    public boolean forgetIds(Connection raw) throws SQLException {
+        Sql.execute(raw, "SELECT LAST_INSERT_ID(0) LIMIT 1");
+        return true;
+    }
+
+    @Override
+    public boolean hasIdSinceForgetting(Connection raw, boolean ofSequence) throws SQLException {
+        return !ofSequence && !Sql.value(raw, "SELECT LAST_INSERT_ID() LIMIT 1").equals("0");
     }
 
     @Override

@@ -135,7 +135,12 @@ final class MySqlBaseline extends Baseline {
     /** Where a commit begins the next transaction, that one would keep its modes into the next borrow. */
     @Override
     public Set<Mode> deferrableModes() {
-        return takesModesLate && !first.commitChains ? Set.of(Mode.values()) : Set.of();
+        return isShareable() ? Set.of(Mode.values()) : Set.of();
+    }
+
+    @Override
+    public boolean isShareable() {
+        return takesModesLate && !first.commitChains;
     }
 
     /** Only the session can read a user variable. */

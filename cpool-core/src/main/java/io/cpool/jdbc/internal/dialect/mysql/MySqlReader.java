@@ -14,7 +14,9 @@ final class MySqlReader extends SqlReader {
     /** The name under which a USE is undone. */
     static final String DATABASE = "$database";
 
-    static final Grammar WITH_BACKSLASHES = grammar(EnumSet.of(Syntax.MYSQL_COMMENTS, Syntax.BACKSLASH_ESCAPES));
+    private static final Set<Syntax> SYNTAX = EnumSet.of(Syntax.MYSQL_COMMENTS, Syntax.BACKSLASH_ESCAPES);
+
+    static final Grammar WITH_BACKSLASHES = grammar(SYNTAX);
     static final Grammar WITHOUT_BACKSLASHES = grammar(EnumSet.of(Syntax.MYSQL_COMMENTS));
 
     private static final Set<String> SESSION_SCOPE = words("session local");
@@ -34,6 +36,10 @@ final class MySqlReader extends SqlReader {
 
     /** In the rest of this statement, any user variable may be assigned to. */
     private boolean assigns;
+
+    static Set<Syntax> syntax() {
+        return SYNTAX;
+    }
 
     private static Grammar grammar(Set<Syntax> syntax) {
         return sql -> new MySqlReader(sql, syntax).read();

@@ -7,6 +7,7 @@ import io.cpool.jdbc.internal.dialect.base.Handshake;
 import io.cpool.jdbc.internal.dialect.base.Sql;
 import io.cpool.jdbc.internal.dialect.base.Standing;
 import io.cpool.jdbc.internal.sql.Grammar;
+import io.cpool.jdbc.internal.sql.Tokens.Syntax;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Connection;
@@ -31,6 +32,23 @@ public final class PostgreSql implements Dialect {
     @Override
     public Grammar grammar() {
         return PostgreSqlReader.STANDARD;
+    }
+
+    @Override
+    public Set<Syntax> syntax() {
+        return PostgreSqlReader.syntax();
+    }
+
+    @Override
+    public boolean forgetIds(Connection raw) throws SQLException {
+        Sql.execute(raw, "DISCARD SEQUENCES");
+        return true;
+    }
+
+    /** The server refuses to tell a value that it has forgotten. */
+    @Override
+    public boolean hasIdSinceForgetting(Connection raw, boolean ofSequence) {
+        return true;
     }
 
     @Override

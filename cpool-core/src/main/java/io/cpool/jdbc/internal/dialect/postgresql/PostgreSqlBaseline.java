@@ -138,6 +138,11 @@ final class PostgreSqlBaseline extends Baseline {
         return driver.isDirect() && !proxied ? Set.of(Mode.ISOLATION) : Set.of();
     }
 
+    @Override
+    public boolean isShareable() {
+        return driver.isDirect();
+    }
+
     /** No other session can read these, and a SET does not depend on them. */
     @Override
     public boolean canDefer(String setting) {

@@ -13,10 +13,12 @@ import java.util.regex.Pattern;
 
 /** Reads what PostgreSQL's SQL may leave in the session. */
 final class PostgreSqlReader extends SqlReader {
-    static final Grammar STANDARD = grammar(Syntax.ESCAPE_PREFIX);
+    private static final Set<Syntax> SYNTAX = syntax(Syntax.ESCAPE_PREFIX);
+
+    static final Grammar STANDARD = grammar(SYNTAX);
 
     /** For {@code standard_conforming_strings = off}. */
-    static final Grammar WITH_BACKSLASHES = grammar(Syntax.BACKSLASH_ESCAPES);
+    static final Grammar WITH_BACKSLASHES = grammar(syntax(Syntax.BACKSLASH_ESCAPES));
 
     /** The one form in SQL after which every version of the driver prepares its statements anew. */
     private static final Pattern PATH_THAT_DRIVER_SEES =
@@ -42,8 +44,15 @@ final class PostgreSqlReader extends SqlReader {
 
     private final String sql;
 
-    private static Grammar grammar(Syntax escapes) {
-        Set<Syntax> syntax = EnumSet.of(escapes, Syntax.DOLLAR_QUOTES, Syntax.NESTED_COMMENTS);
+    static Set<Syntax> syntax() {
+        return SYNTAX;
+    }
+
+    private static Set<Syntax> syntax(Syntax escapes) {
+        return EnumSet.of(escapes, Syntax.DOLLAR_QUOTES, Syntax.NESTED_COMMENTS);
+    }
+
+    private static Grammar grammar(Set<Syntax> syntax) {
         return sql -> new PostgreSqlReader(sql, syntax).read();
     }
 
