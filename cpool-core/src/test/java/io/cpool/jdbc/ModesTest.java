@@ -26,6 +26,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -78,14 +79,19 @@ class ModesTest {
         try (FaultProxy proxy = db.server().proxy();
                 CpoolDataSource source = db.dataSource(proxy)) {
             assertThat(requests(proxy, source, read())).isZero();
-            assertThat(requests(proxy, source, read(select))).isEqualTo(2);
-            assertThat(requests(proxy, source, connection -> {
-                        connection.setReadOnly(true);
-                        connection.setAutoCommit(false);
-                        execute(connection, select);
-                    }))
-                    .as("abandoned")
-                    .isEqualTo(2);
+            Borrow abandoned = connection -> {
+                connection.setReadOnly(true);
+                connection.setAutoCommit(false);
+                execute(connection, select);
+            };
+            // The oldest pgjdbc writes BEGIN apart without waiting for its answer, which the proxy may count.
+            for (Borrow borrow : List.of(read(select), abandoned)) {
+                await().pollInSameThread()
+                        .pollInterval(Duration.ofMillis(1))
+                        .atMost(Duration.ofSeconds(60))
+                        .untilAsserted(() ->
+                                assertThat(requests(proxy, source, borrow)).isEqualTo(2));
+            }
 
             long before = proxy.requests();
             probe(source);
@@ -135,8 +141,9 @@ class ModesTest {
         }
     }
 
+    /** The oldest driver of MariaDB never tells the server of read-only, on any pool. */
     @ParameterizedTest
-    @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
+    @EnumSource(names = {"POSTGRESQL", "MYSQL"})
     void theServerEnforcesReadOnlyAndNeitherThatNorAModeLeftInPlaceIsAFailover(Database db) throws Exception {
         String table = db.newTable();
         try (CpoolDataSource source = db.dataSource()) {
@@ -158,13 +165,12 @@ class ModesTest {
     @ParameterizedTest
     @ValueSource(strings = {"CHAIN", "RELEASE"})
     void thePoolsOwnRollbackNeitherChainsNorDisconnects(String completion) throws Exception {
-        String table = MARIADB.newTable();
         try (CpoolDataSource source = MARIADB.dataSource()) {
             source.setAutoCommit(false);
             source.setInitSql("SET completion_type = '" + completion + "'");
             borrow(source, read("SELECT 1"));
-            assertThatThrownBy(() -> borrow(source, read("INSERT INTO " + table + " VALUES (1)")))
-                    .hasFieldOrPropertyWithValue("SQLState", "25006");
+            assertThat(Database.borrowAndQuery(source, "SELECT @@in_transaction"))
+                    .isEqualTo("0");
         }
     }
 

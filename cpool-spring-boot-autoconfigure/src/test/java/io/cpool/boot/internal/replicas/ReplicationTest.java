@@ -21,6 +21,7 @@ import io.cpool.testing.TestServer;
 import io.cpool.testing.TestServer.Kind;
 import java.sql.Connection;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -130,21 +131,15 @@ class ReplicationTest {
                     .run(context -> {
                         sees(context, write(context));
                         awaitReadsOn(context, cluster, first);
-                        // The servers are also asked at intervals, so the cheapest of many is what one costs.
-                        long read = Long.MAX_VALUE;
-                        long write = Long.MAX_VALUE;
-                        for (int i = 0; i < 20; i++) {
-                            long before = toPrimary.requests() + toReplica.requests();
-                            sees(context, 0);
-                            read = Math.min(read, toPrimary.requests() + toReplica.requests() - before);
+                        // The servers are also asked at intervals, and the oldest pgjdbc writes BEGIN apart. So the
+                        // cheapest of many is what one costs: the statement and the commit.
+                        for (Runnable work : List.<Runnable>of(() -> sees(context, 0), () -> write(context))) {
+                            soon().until(() -> {
+                                long before = toPrimary.requests() + toReplica.requests();
+                                work.run();
+                                return toPrimary.requests() + toReplica.requests() - before == 2;
+                            });
                         }
-                        for (int i = 0; i < 20; i++) {
-                            long before = toPrimary.requests() + toReplica.requests();
-                            write(context);
-                            write = Math.min(write, toPrimary.requests() + toReplica.requests() - before);
-                        }
-                        // The statement and the commit.
-                        assertThat(read).isEqualTo(write).isEqualTo(2);
                     });
         }
     }
