@@ -272,10 +272,11 @@ class SameStepsTest {
         Side(Database db, Connection observer) throws SQLException {
             this.db = db;
             this.observer = observer;
+            String noVacuum = db == POSTGRESQL ? " WITH (autovacuum_enabled = false)" : ""; // It would take locks.
             execute(
                     observer,
-                    own("CREATE TABLE $ (n INT PRIMARY KEY)"),
-                    own("CREATE TABLE tick$ (n INT)"),
+                    own("CREATE TABLE $ (n INT PRIMARY KEY)" + noVacuum),
+                    own("CREATE TABLE tick$ (n INT)" + noVacuum),
                     own("INSERT INTO tick$ VALUES (0)"),
                     own("CREATE TABLE plain$ (n INT)" + (db == POSTGRESQL ? "" : " ENGINE=MyISAM")),
                     own(
@@ -325,7 +326,10 @@ class SameStepsTest {
                 case RUN -> {
                     return rows(c, own(step.sql));
                 }
-                case PREPARE_AND_KEEP -> kept = c.prepareStatement(own(step.sql));
+                case PREPARE_AND_KEEP -> {
+                    kept = c.prepareStatement(own(step.sql));
+                    return c.isValid(5); // MySQL answers a prepare before it lets go of the tables.
+                }
                 case RUN_KEPT -> {
                     return kept != null && kept.execute();
                 }
@@ -378,7 +382,9 @@ class SameStepsTest {
             } else if (db == MYSQL) {
                 return query(
                                 observer,
-                                "SELECT 1 FROM performance_schema.metadata_locks WHERE object_name = '" + table + "'")
+                                "SELECT 1 FROM performance_schema.metadata_locks JOIN performance_schema.threads"
+                                        + " ON thread_id = owner_thread_id WHERE name = 'thread/sql/one_connection' AND object_name = '"
+                                        + table + "'")
                         != null;
             }
             try {
