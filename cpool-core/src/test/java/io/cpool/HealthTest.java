@@ -32,7 +32,7 @@ class HealthTest extends PoolFixture {
         advance(seconds(15));
         waiter.failure(EXHAUSTED);
         advance(minutes(1));
-        assertThat(failureOf(pool.check(seconds(1)), EXHAUSTED)).hasMessageContaining("'leaker' for 135000 ms");
+        assertThat(failureOf(pool.check(seconds(1)), EXHAUSTED)).hasMessageContaining("135 s (thread 'leaker')");
 
         release(leaked);
         borrow();
