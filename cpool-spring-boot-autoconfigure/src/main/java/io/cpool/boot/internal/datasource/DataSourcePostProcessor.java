@@ -122,8 +122,10 @@ public final class DataSourcePostProcessor implements DestructionAwareBeanPostPr
             // A bean has one drain, whichever of its pools gives it. So each drains them all, by the primary's timeout.
             Duration timeout =
                     beans.getBean(PropertyIndex.class).lifecycleOf(found.name()).getShutdownTimeout();
+            // Spring inspects this class's methods, lambdas too, so none may name a type that needs spring-jdbc.
+            ReplicaSet replicas = routing.replicas();
             Consumer<Duration> drainAll = unused -> {
-                routing.replicas().drain(found.source().getDrainTimeout());
+                replicas.drain(found.source().getDrainTimeout());
                 drain(found.source(), timeout);
             };
             for (ReplicaSet.Server server : routing.start()) {
