@@ -35,7 +35,7 @@ public final class Borrowing<T> {
 
     /** The result is wrapped here, so that the fast path makes one object and not two. */
     public <E> E borrow(long timeout, Borrow.Wrapper<T, E> wrapper) {
-        return callsBeforeBorrow ? takeUntilPrepared(timeout, wrapper) : take(timeout, wrapper);
+        return callsBeforeBorrow ? takeUntilPrepared(timeout, false, wrapper) : take(timeout, wrapper);
     }
 
     private <E> E take(long timeout, Borrow.Wrapper<T, E> wrapper) {
@@ -74,13 +74,7 @@ public final class Borrowing<T> {
 
     /** Borrows for work that has begun, which queues ahead of new work. */
     public <E> E resume(long timeout, Borrow.Wrapper<T, E> wrapper) {
-        long since = clock.now();
-        for (long now = since; ; now = clock.now()) {
-            Borrow<T> borrow = searchOrWait(Thread.currentThread(), now, Math.max(0, since + timeout - now), true);
-            if (prepare(borrow, since)) {
-                return wrapper.wrap(returning, borrow.slot, borrow.ticket);
-            }
-        }
+        return takeUntilPrepared(timeout, true, wrapper);
     }
 
     /** Takes a connection that is ready and needs no call to the adapter, or returns null. It takes no lock. */
@@ -190,10 +184,11 @@ public final class Borrowing<T> {
         return borrow;
     }
 
-    private <E> E takeUntilPrepared(long timeout, Borrow.Wrapper<T, E> wrapper) {
+    private <E> E takeUntilPrepared(long timeout, boolean resuming, Borrow.Wrapper<T, E> wrapper) {
         long since = clock.now();
         for (long left = timeout; ; left = Math.max(0, since + timeout - clock.now())) {
-            Borrow<T> borrow = take(left, Borrow::of);
+            Borrow<T> borrow =
+                    resuming ? searchOrWait(Thread.currentThread(), clock.now(), left, true) : take(left, Borrow::of);
             if (prepare(borrow, since)) {
                 return wrapper.wrap(returning, borrow.slot, borrow.ticket);
             }

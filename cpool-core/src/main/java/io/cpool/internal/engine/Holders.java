@@ -79,7 +79,7 @@ final class Holders {
         if (lastSummary != null && now - lastSummary.takenAt() < SUMMARY_LIFE && large) {
             return lastSummary;
         }
-        List<Held> all = longestFirst(now);
+        List<Held> all = borrows(now).toList();
         Set<Thread> threads = Collections.newSetFromMap(new IdentityHashMap<>());
         all.forEach(held -> threads.add(held.thread()));
         Summary summary = new Summary(now, all.size(), threads);
@@ -88,10 +88,13 @@ final class Holders {
     }
 
     private List<Held> longestFirst(long now) {
-        return engine.table().list().stream()
-                .flatMap(slot -> Stream.ofNullable(Held.of(slot, slot.word(), now)))
+        return borrows(now)
                 .sorted(Comparator.comparingLong(held -> -held.nanos()))
                 .toList();
+    }
+
+    private Stream<Held> borrows(long now) {
+        return engine.table().list().stream().flatMap(slot -> Stream.ofNullable(Held.of(slot, slot.word(), now)));
     }
 
     /** Lists the borrows for a {@link Diagnosis}, which asks the adapter after the lock is released. */

@@ -198,6 +198,10 @@ public abstract class SharedConnection implements Connection {
         }
     }
 
+    private boolean holdsNone() throws SQLException {
+        return withoutConnection(() -> {});
+    }
+
     private void requireOpen() throws SQLException {
         if (closed) {
             throw ConnectionHandle.closedError();
@@ -206,7 +210,7 @@ public abstract class SharedConnection implements Connection {
 
     @Override
     public final boolean getAutoCommit() throws SQLException {
-        return withoutConnection(() -> {}) ? autoCommit : call(Connection::getAutoCommit);
+        return holdsNone() ? autoCommit : call(Connection::getAutoCommit);
     }
 
     @Override
@@ -218,14 +222,14 @@ public abstract class SharedConnection implements Connection {
 
     @Override
     public final void commit() throws SQLException {
-        if (!withoutConnection(() -> {}) || autoCommit) {
+        if (!holdsNone() || autoCommit) {
             run(Connection::commit);
         }
     }
 
     @Override
     public final void rollback() throws SQLException {
-        if (!withoutConnection(() -> {}) || autoCommit) {
+        if (!holdsNone() || autoCommit) {
             run(Connection::rollback);
         }
     }
@@ -324,13 +328,13 @@ public abstract class SharedConnection implements Connection {
 
     @Override
     public final @Nullable SQLWarning getWarnings() throws SQLException {
-        SQLWarning newer = withoutConnection(() -> {}) ? null : call(Connection::getWarnings);
+        SQLWarning newer = holdsNone() ? null : call(Connection::getWarnings);
         return newer != null ? newer : warnings;
     }
 
     @Override
     public final void clearWarnings() throws SQLException {
-        if (!withoutConnection(() -> {})) {
+        if (!holdsNone()) {
             run(Connection::clearWarnings);
         }
         warnings = null;

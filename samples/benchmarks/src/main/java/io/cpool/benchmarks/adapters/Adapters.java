@@ -68,9 +68,7 @@ public final class Adapters {
                                 targets.append(verdict(each, "longest wait", wait, "at most", most, wait <= most)));
             }
         }
-        String text = table
-                + "\nMeasured on %s, JDK %d.\n"
-                        .formatted(Machine.describe(), Runtime.version().feature());
+        String text = table + "\n" + Machine.measuredOn() + "\n";
         System.out.print(text + "\n" + targets);
         if (publish) {
             Manual.publish("performance.md", Map.of("adapters", text));

@@ -162,8 +162,7 @@ public final class CleanUpCost {
             }
             table.line(cells);
         });
-        String machine = "Measured on %s, JDK %d.\n"
-                .formatted(Machine.describe(), Runtime.version().feature());
+        String machine = Machine.measuredOn() + "\n";
         Manual.publish("performance.md", Map.of("cleanup", table + "\n" + machine));
     }
 

@@ -56,8 +56,7 @@ public final class ReadingCost {
         }
         System.out.println(table);
         if (publish) {
-            String machine = "Measured on %s, JDK %d.\n"
-                    .formatted(Machine.describe(), Runtime.version().feature());
+            String machine = Machine.measuredOn() + "\n";
             Manual.publish("performance.md", Map.of("reading", table + "\n" + machine));
         }
     }

@@ -67,8 +67,7 @@ public final class Replicas {
             }
         }
         String text = run.speed + "\nRound trips for each transaction, with `current` and with `any`:\n\n" + run.trips
-                + "\nMeasured on %s, JDK %d.\n"
-                        .formatted(Machine.describe(), Runtime.version().feature());
+                + "\n" + Machine.measuredOn() + "\n";
         System.out.print(text);
         if (publish) {
             Manual.publish("performance.md", Map.of("replicas", text));

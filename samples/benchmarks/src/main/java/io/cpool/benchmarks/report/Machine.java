@@ -25,4 +25,9 @@ public final class Machine {
                     .orElse(System.getProperty("os.arch"));
         }
     }
+
+    /** Returns the sentence that stands under a published table. */
+    public static String measuredOn() throws IOException {
+        return "Measured on %s, JDK %d.".formatted(describe(), Runtime.version().feature());
+    }
 }

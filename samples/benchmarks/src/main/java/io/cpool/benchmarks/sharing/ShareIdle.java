@@ -50,8 +50,7 @@ public final class ShareIdle {
                 var withoutView = new WebShop(server, "spring.jpa.open-in-view=false")) {
             text = compare(List.of(cpool, hikari, withoutView)) + "\n" + leak(cpool);
         }
-        text += "\nMeasured on %s, JDK %d.\n"
-                .formatted(Machine.describe(), Runtime.version().feature());
+        text += "\n" + Machine.measuredOn() + "\n";
         System.out.print(text);
         if (publish) {
             Manual.publish("performance.md", Map.of("sharing", text));

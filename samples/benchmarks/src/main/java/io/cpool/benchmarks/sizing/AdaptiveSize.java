@@ -55,8 +55,7 @@ public final class AdaptiveSize {
     private AdaptiveSize(Bench bench, boolean publish) throws IOException {
         this.bench = bench;
         this.publish = publish;
-        this.machine = "Measured on %s, JDK %d."
-                .formatted(Machine.describe(), Runtime.version().feature());
+        this.machine = Machine.measuredOn();
     }
 
     /** Takes the names of parts and loads, and options. A missed target does not change the exit status. */

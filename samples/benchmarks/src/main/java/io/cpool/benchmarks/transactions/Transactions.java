@@ -54,9 +54,7 @@ public final class Transactions {
                 run.measure(server, server.jdbcUrl(link.port()));
             }
         }
-        String text = run.table
-                + "\nMeasured on %s, JDK %d.\n"
-                        .formatted(Machine.describe(), Runtime.version().feature());
+        String text = run.table + "\n" + Machine.measuredOn() + "\n";
         System.out.print(text);
         if (publish) {
             Manual.publish("performance.md", Map.of("transactions", text));
