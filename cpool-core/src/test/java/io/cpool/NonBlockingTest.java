@@ -8,15 +8,24 @@ import static io.cpool.fixture.Threads.spawn;
 import static io.cpool.fixture.Threads.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cpool.FakeAdapter.Conn;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The calls that never wait: {@code borrowAsync}, {@code tryBorrow} and {@code check}. */
 class NonBlockingTest extends PoolFixture {
@@ -54,6 +63,69 @@ class NonBlockingTest extends PoolFixture {
         until("it has left", () -> impatient.isDone() && pool.stats().waiting() == 0);
         release(entry);
         assertThat(stats().idle()).isEqualTo(1);
+    }
+
+    /** Each way to chain a function that takes the entry, and closes it. */
+    static Stream<BiFunction<CompletableFuture<PoolEntry<Conn>>, Executor, CompletableFuture<?>>> stages() {
+        Function<PoolEntry<Conn>, CompletableFuture<Void>> use = entry -> {
+            if (entry != null) {
+                entry.close();
+            }
+            return CompletableFuture.completedFuture(null);
+        };
+        return Stream.of(
+                (future, executor) -> future.thenApply(entry -> use.apply(entry).isDone()),
+                (future, executor) ->
+                        future.thenApplyAsync(entry -> use.apply(entry).isDone()),
+                (future, executor) ->
+                        future.thenApplyAsync(entry -> use.apply(entry).isDone(), executor),
+                (future, executor) -> future.thenAccept(PoolEntry::close),
+                (future, executor) -> future.thenAcceptAsync(PoolEntry::close),
+                (future, executor) -> future.thenAcceptAsync(PoolEntry::close, executor),
+                (future, executor) -> future.thenCompose(use),
+                (future, executor) -> future.thenComposeAsync(use),
+                (future, executor) -> future.thenComposeAsync(use, executor),
+                (future, executor) ->
+                        future.handle((entry, failure) -> use.apply(entry).isDone()),
+                (future, executor) ->
+                        future.handleAsync((entry, failure) -> use.apply(entry).isDone()),
+                (future, executor) ->
+                        future.handleAsync((entry, failure) -> use.apply(entry).isDone(), executor),
+                (future, executor) -> future.whenComplete((entry, failure) -> join(use.apply(entry))),
+                (future, executor) -> future.whenCompleteAsync((entry, failure) -> join(use.apply(entry))),
+                (future, executor) -> future.whenCompleteAsync((entry, failure) -> join(use.apply(entry)), executor));
+    }
+
+    @ParameterizedTest
+    @MethodSource("stages")
+    void borrowAsync_losesNoConnectionToAStageThatTimesOut(
+            BiFunction<CompletableFuture<PoolEntry<Conn>>, Executor, CompletableFuture<?>> chain) {
+        build(size(1));
+        var entry = borrow();
+        chain.apply(pool.borrowAsync(), Runnable::run).completeExceptionally(new TimeoutException());
+        assertThat(stats().waiting()).isZero();
+        release(entry);
+        assertThat(stats().idle()).isOne();
+
+        // This one has its connection already, and its function may still wait for an executor.
+        List<Runnable> queued = new ArrayList<>();
+        chain.apply(pool.borrowAsync(), queued::add).cancel(false);
+        queued.forEach(Runnable::run);
+        until("it is back", () -> pool.stats().idle() == 1);
+    }
+
+    @Test
+    void borrowAsync_staysInTheQueueWhileOneStageStillWaits() {
+        build(size(1));
+        var entry = borrow();
+        var future = pool.borrowAsync();
+        var closed = future.thenAccept(PoolEntry::close);
+        future.thenApply(PoolEntry::isOpen).complete(false);
+        assertThat(stats().waiting()).isOne();
+
+        release(entry);
+        join(closed);
+        assertThat(stats().idle()).isOne();
     }
 
     @Test

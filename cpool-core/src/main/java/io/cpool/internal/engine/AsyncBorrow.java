@@ -2,6 +2,7 @@ package io.cpool.internal.engine;
 
 import io.cpool.PoolException;
 import io.cpool.PoolListener;
+import io.cpool.internal.concurrent.HandOver;
 import io.cpool.internal.concurrent.Timers;
 import io.cpool.internal.observe.LeakWatch;
 import java.util.Objects;
@@ -17,7 +18,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
     private final Engine<T> engine;
     private final Borrow.Wrapper<T, E> wrapper;
     private final long askedAt;
-    private final CompletableFuture<E> result;
+    private final HandOver<E> result;
     private final @Nullable LeakWatch watch;
     private final PoolListener.@Nullable Wait wait;
     private final AtomicBoolean delivering = new AtomicBoolean();
@@ -29,7 +30,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
         R applyAndRelease(Returning<T> returning, Slot<T> slot, long ticket) throws Exception;
     }
 
-    private AsyncBorrow(Engine<T> engine, Borrow.Wrapper<T, E> wrapper, long askedAt, CompletableFuture<E> result) {
+    private AsyncBorrow(Engine<T> engine, Borrow.Wrapper<T, E> wrapper, long askedAt, HandOver<E> result) {
         super(engine.clock, Mode.ASYNC, engine.clock.now(), askedAt + engine.limits().connectionTimeout);
         this.engine = engine;
         this.wrapper = wrapper;
@@ -40,23 +41,24 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
     }
 
     /** The borrow is wrapped here and not in a later stage, so that cancelling the caller's future leaves the queue. */
-    public static <T, E> CompletableFuture<E> borrow(Engine<T> engine, Borrow.Wrapper<T, E> wrapper) {
+    public static <T, E> HandOver<E> borrow(Engine<T> engine, Borrow.Wrapper<T, E> wrapper) {
         long now = engine.clock.now();
         Borrow<T> ready = engine.borrowing.takeIfReady(Thread.currentThread(), now);
+        var result = new HandOver<E>();
         if (ready != null) {
-            return CompletableFuture.completedFuture(wrapper.wrap(engine.returning, ready.slot, ready.ticket));
+            result.complete(wrapper.wrap(engine.returning, ready.slot, ready.ticket));
+        } else {
+            new AsyncBorrow<>(engine, wrapper, now, result).join();
         }
-        var result = new CompletableFuture<E>();
-        new AsyncBorrow<>(engine, wrapper, now, result).join();
         return result;
     }
 
     /** Borrows, and runs the work on a worker. No stage of the caller's can lose the borrow. */
     public static <T, R extends @Nullable Object> CompletableFuture<R> call(Engine<T> engine, Work<T, R> work) {
         CompletableFuture<R> result = new CompletableFuture<>();
-        CompletableFuture<Borrow<T>> pending = borrow(engine, Borrow::of);
+        HandOver<Borrow<T>> pending = borrow(engine, Borrow::of);
         Thread caller = Thread.currentThread();
-        CompletableFuture<?> unused = pending.whenComplete((borrow, failure) -> {
+        pending.onEnd((borrow, failure) -> {
             if (borrow == null) {
                 result.completeExceptionally(failure);
             } else if (Thread.currentThread() == caller) { // A connection was ready, but the work may block.
@@ -65,7 +67,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
                 apply(engine, borrow, work, result);
             }
         });
-        unused = result.whenComplete((value, failure) -> {
+        CompletableFuture<?> unused = result.whenComplete((value, failure) -> {
             if (!pending.isDone()) {
                 pending.completeExceptionally(failure != null ? failure : new CancellationException());
             }
@@ -98,7 +100,7 @@ public final class AsyncBorrow<T, E> extends Waiter<T> {
             Timers.cancel(timer);
         }
         // The caller may end the future itself, with cancel or orTimeout.
-        CompletableFuture<?> unused = result.whenComplete((entry, failure) -> {
+        result.onEnd((entry, failure) -> {
             if (!isSettled()) {
                 engine.lock.changeAndReconcile(() -> engine.queue().leave(this, failure instanceof TimeoutException));
             }
