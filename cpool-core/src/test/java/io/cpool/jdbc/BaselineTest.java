@@ -75,7 +75,9 @@ class BaselineTest {
                         .as(sql)
                         .isEqualTo("2020-01-02");
             }
-            assertThat(created(source)).isOne();
+            assertThat(created(source))
+                    .as("one more in place of each full reset")
+                    .isEqualTo(3);
         }
     }
 
@@ -99,6 +101,19 @@ class BaselineTest {
                         .as(sql)
                         .isEqualTo("a, public|9s|eu");
             }
+        }
+    }
+
+    @Test
+    void aConnectQueryThatMakesOnlyACustomSettingIsNotLostToARoutine() throws Exception {
+        String routine = POSTGRESQL.newTenantRoutines();
+        String options = "pool_size=1 connect_query='SET app.region = eu'";
+        try (var bouncer = new PgBouncer(POSTGRESQL.server(), "transaction", options);
+                var source = POSTGRESQL.dataSource(bouncer.port())) {
+            borrowAndRun(source, "SELECT f" + routine + "('a')");
+
+            assertThat(borrowAndQuery(source, "SELECT current_setting('app.region')"))
+                    .isEqualTo("eu");
         }
     }
 

@@ -83,7 +83,7 @@ final class PostgreSqlBaseline extends Baseline {
         readLearntVariables();
         boolean mayResetQuickly =
                 !unknownSetUp && !repeatsInit && first.channels().isEmpty() && first.role.equals("none");
-        undo = new PostgreSqlUndo(raw, driver, first, proxied, mayResetQuickly);
+        undo = new PostgreSqlUndo(raw, driver, first, mayResetQuickly);
     }
 
     private void readLearntVariables() throws SQLException {
@@ -112,9 +112,10 @@ final class PostgreSqlBaseline extends Baseline {
                 Sql.rethrowIfLost(raw, e); // Such as a name that does not exist, or that only another role may set.
             }
         }
-        if (unknownSetUp) {
+        if (unknownSetUp || proxied) { // A proxy's script that makes only custom settings leaves no trace.
             throw new NotReusableException("a full reset could lose custom settings that a DataSource or a proxy made."
-                    + " Make them in initSql, or name the harmlessRoutines");
+                    + " Name the harmlessRoutines, or move a DataSource's set-up to initSql. Behind a proxy in transaction"
+                    + " mode, set sessionReset to NEVER");
         }
         // Listing prepared statements would cost a function call a fifth of its speed, and functions do not make them.
         int prepared = (request.changes() | first.objects) & Change.PREPARED;

@@ -35,9 +35,6 @@ final class PostgreSqlUndo {
     private final DriverExtras driver;
     private final PostgreSqlSnapshot first;
 
-    /** Behind a proxy, the next statement may reach a server session that has not prepared it. */
-    private final boolean proxied;
-
     private int planFlushes;
 
     /** A quick reset has put the search path back, but not yet told the driver. */
@@ -46,12 +43,10 @@ final class PostgreSqlUndo {
     /** Null once it has not been enough, since the same function is likely to be called again. */
     private @Nullable String quickReset;
 
-    PostgreSqlUndo(
-            Connection raw, DriverExtras driver, PostgreSqlSnapshot first, boolean proxied, boolean mayResetQuickly) {
+    PostgreSqlUndo(Connection raw, DriverExtras driver, PostgreSqlSnapshot first, boolean mayResetQuickly) {
         this.raw = raw;
         this.driver = driver;
         this.first = first;
-        this.proxied = proxied;
         quickReset = mayResetQuickly ? quickReset(first) : null;
     }
 
@@ -76,8 +71,8 @@ final class PostgreSqlUndo {
             return false;
         }
         quickReset = null;
-        try (Statement statement = proxied ? raw.createStatement() : raw.prepareStatement(sql)) {
-            boolean unused = proxied ? statement.execute(sql) : ((PreparedStatement) statement).execute();
+        try (PreparedStatement statement = raw.prepareStatement(sql)) {
+            statement.execute();
             ResultSet before = statement.getResultSet();
             before.next();
             pathMoved = !first.searchPath.equals(before.getString(1));
@@ -156,7 +151,7 @@ final class PostgreSqlUndo {
         if (!allSettings && names.contains(SEARCH_PATH)) {
             sql.add(flushPlans());
         }
-        Map<String, String> answers = send(String.join("; ", sql), allSettings && !proxied);
+        Map<String, String> answers = send(String.join("; ", sql), allSettings);
 
         List<String> more = new ArrayList<>();
         if ((objects & Change.PREPARED) != 0) {
