@@ -5,12 +5,12 @@ cpool:
       maximum-total: 3        # fewer than the tenants, to show that they share
 
 directory:
-  urls:                       # without DB_CLOSE_DELAY, a database would end when the pool forgets its tenant
-    acme: jdbc:h2:mem:acme;DB_CLOSE_DELAY=-1
-    globex: jdbc:h2:mem:globex;DB_CLOSE_DELAY=-1
-    hooli: jdbc:h2:mem:hooli;DB_CLOSE_DELAY=-1
-    initech: jdbc:h2:mem:initech;DB_CLOSE_DELAY=-1
-    umbrella: jdbc:h2:mem:umbrella;DB_CLOSE_DELAY=-1
+  urls:
+    acme: jdbc:h2:mem:acme
+    globex: jdbc:h2:mem:globex
+    hooli: jdbc:h2:mem:hooli
+    initech: jdbc:h2:mem:initech
+    umbrella: jdbc:h2:mem:umbrella
 
 spring:                       # start-up has no tenant, so nothing may ask for a connection
   sql.init.mode: never

@@ -47,6 +47,14 @@ public interface ConnectionFactory<T> {
     }
 
     /**
+     * Says, locally, whether data would be lost with this adapter, as with a database in memory. A keyed pool then does not
+     * forget the key until it is removed. It is asked after each {@link #create}.
+     */
+    default boolean keepsData() {
+        return false;
+    }
+
+    /**
      * Says in a few words what the holder of a connection is doing with it, such as {@code "running GET"}, or returns null.
      * An exhausted pool groups its holders by this text and shows it in errors and logs, so leave out users' data. It is
      * called on another thread while the holder works, and must neither block nor use the connection.

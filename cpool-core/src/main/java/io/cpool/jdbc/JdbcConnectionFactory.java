@@ -100,6 +100,11 @@ public final class JdbcConnectionFactory implements ConnectionFactory<Connection
     }
 
     @Override
+    public boolean keepsData() {
+        return lifecycle.keepsDatabase();
+    }
+
+    @Override
     public boolean hasUnfinishedWork(Connection connection) {
         return handle(connection).session.hasUnfinishedWork();
     }

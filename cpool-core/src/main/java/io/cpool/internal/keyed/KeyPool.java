@@ -39,6 +39,7 @@ final class KeyPool<T> {
     private final Common common;
     private final long madeAt;
     private final SharedTotal.Share share;
+    private final LateAdapter<T> adapter;
     private final AdapterLookup<T> lookup;
     private final Consumer<KeyPool<T>> onForgotten;
 
@@ -66,18 +67,12 @@ final class KeyPool<T> {
         this.onForgotten = onForgotten;
         madeAt = common.foundation().clock.now();
         share = common.sharedTotal().newShare(label, this::reconcile);
-        var adapter = new LateAdapter<T>(limits.policy);
+        adapter = new LateAdapter<>(limits.policy);
         var ceiling = new Ceiling(limits.policy.maximumPoolSize(), common.total());
         engine = new Engine<>(common.foundation(), common.events().forKey(label), adapter, limits, ceiling, share);
         borrowing = engine.borrowing;
         occupancy = new Occupancy<>(engine);
-        lookup = new AdapterLookup<>(
-                forKey,
-                adapter,
-                engine,
-                common.calls(),
-                common.events(),
-                real -> adapterFound(real, adapter.reportsBreakage()));
+        lookup = new AdapterLookup<>(forKey, adapter, engine, common.calls(), common.events(), this::adapterFound);
     }
 
     /** Needs the pool's lock, and must come before the first change. */
@@ -85,8 +80,8 @@ final class KeyPool<T> {
         share.join(occupancy, lookup::whyWaiting);
     }
 
-    private void adapterFound(ConnectionFactory<T> adapter, boolean reportsBreakage) {
-        engine.detectHooks(adapter, reportsBreakage);
+    private void adapterFound(ConnectionFactory<T> real) {
+        engine.detectHooks(real, adapter.reportsBreakage());
         adapterCameLate = !occupancy.hasWaiters() && common.foundation().clock.now() - madeAt >= SLOW_LOOKUP;
     }
 
@@ -158,6 +153,8 @@ final class KeyPool<T> {
             return true;
         } else if (lookup.isRunning() || lookup.isStuck() || occupancy.hasStuckCalls()) {
             return false; // Forgetting these would lift the bound on them.
+        } else if (adapter.keepsData()) {
+            return false;
         } else if (isKeptWithoutConnection() && now < usedAt + FAILURE_KEPT) {
             occupancy.alarm().setFor(usedAt + FAILURE_KEPT, now);
             return false;

@@ -14,8 +14,9 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
     private volatile PoolPolicy policy;
     private volatile boolean closing;
 
-    /** Kept, since it is asked for under the pool's lock. */
+    // Kept, since they are asked for under the pool's lock.
     private volatile boolean reportsBreakage;
+    private volatile boolean keepsData;
 
     LateAdapter(PoolPolicy policy) {
         this.policy = policy;
@@ -62,7 +63,19 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
 
     @Override
     public T create() throws Exception {
-        return real().create();
+        T connection = real().create();
+        try {
+            keepsData = real().keepsData();
+        } catch (Throwable e) {
+            real().close(connection); // The pool never gets it.
+            throw e;
+        }
+        return connection;
+    }
+
+    @Override
+    public boolean keepsData() {
+        return keepsData;
     }
 
     @Override

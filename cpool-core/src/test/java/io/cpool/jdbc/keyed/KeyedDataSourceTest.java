@@ -2,6 +2,7 @@ package io.cpool.jdbc.keyed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.cpool.ConnectionFactory;
 import io.cpool.KeyedConnectionPool;
@@ -30,6 +31,8 @@ import org.h2.jdbc.JdbcConnection;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyedDataSourceTest {
     private final String prefix = "jdbc:h2:mem:" + UUID.randomUUID();
@@ -63,6 +66,31 @@ class KeyedDataSourceTest {
                 ResultSet row = statement.executeQuery(sql)) {
             assertThat(row.next()).isTrue();
             return row.getString(1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jdbc:h2:mem:evicted-%s",
+                "jdbc:sqlite::memory:",
+                "jdbc:sqlite:file:evicted-%s?mode=memory&cache=shared"
+            })
+    void aDatabaseInMemoryOutlivesTheConnectionsThatOtherKeysTake(String url) throws SQLException {
+        try (var one = KeyedConnectionPool.builder((String key) -> new JdbcConnectionFactory(url.formatted(key)))
+                .policy(PoolPolicy.builder().maximumPoolSize(1).build())
+                .maximumTotal(1)
+                .build()) {
+            for (String key : List.of("a", "b")) {
+                one.run(key, connection -> connection.createStatement().execute("CREATE TABLE " + key + " (n INT)"));
+            }
+            assertThat(one.keyCount()).isEqualTo(2);
+            int rows =
+                    one.call("a", connection -> connection.createStatement().executeUpdate("INSERT INTO a VALUES (1)"));
+            assertThat(rows).isOne();
+
+            one.remove("b");
+            await().until(() -> one.keyCount() == 1);
         }
     }
 

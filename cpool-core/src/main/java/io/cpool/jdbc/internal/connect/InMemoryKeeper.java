@@ -46,6 +46,10 @@ public final class InMemoryKeeper {
         }
     }
 
+    public boolean isHolding() {
+        return held.get() != null;
+    }
+
     public void close() {
         closed = true;
         Connection spare = held.getAndSet(null);

@@ -38,6 +38,7 @@ public final class ConnectionLifecycle {
 
     private volatile Target target;
     private volatile boolean released;
+    private volatile boolean connectionIsDatabase;
     private volatile PoolPolicy policy = PoolPolicy.defaults();
 
     public ConnectionLifecycle(JdbcOptions options, LongSupplier nanoClock) {
@@ -77,8 +78,14 @@ public final class ConnectionLifecycle {
                 return new Session(raw, sessions, primary, opener.hasForeignDataSource(), limited);
             }));
         }
+        connectionIsDatabase = handle.session.isTheDatabase();
         timeLimit.retain();
         return handle;
+    }
+
+    /** Says whether {@link #releaseInMemoryDatabase} would end a database. */
+    public boolean keepsDatabase() {
+        return connectionIsDatabase || target.keeper().isHolding();
     }
 
     public boolean validate(Session session) throws SQLException {

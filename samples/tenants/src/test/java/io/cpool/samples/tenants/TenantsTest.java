@@ -135,7 +135,7 @@ class TenantsTest {
     @Test
     void notesOutliveTheirTenantsConnections() {
         post("acme", "kept").join();
-        pool.remove("acme");
+        pool.rotate("acme");
         assertThat(texts(get("acme"))).containsExactly("kept");
     }
 
