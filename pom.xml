@@ -5,7 +5,7 @@
 
   <groupId>io.cpool</groupId>
   <artifactId>cpool-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <name>cpool</name>
@@ -13,6 +13,7 @@
   <licenses>
     <license>
       <name>MIT</name>
+      <url>https://opensource.org/license/mit</url>
     </license>
   </licenses>
 
@@ -26,6 +27,23 @@
   </modules>
 
   <properties>
+    <!-- A release sets this on the command line. -->
+    <revision>0.1.0-SNAPSHOT</revision>
+    <!-- The time of every entry in the jars, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <release.folder>${maven.multiModuleProjectDirectory}/target/repository</release.folder>
+    <!-- The three libraries turn this off. Their flattened POMs need no parent. -->
+    <unpublished>true</unpublished>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <flatten.skip>${unpublished}</flatten.skip>
+
+    <!-- Many tests wait for a server or a time limit, so two JVMs share them out. -->
+    <forkCount>2</forkCount>
+    <argLine/>
+
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -93,7 +111,7 @@
             <useModulePath>false</useModulePath>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <!-- Not UTC, which would hide a session that has lost its time zone. And pgjdbc as users run it. -->
-            <argLine>-Duser.timezone=Asia/Tokyo -da:org.postgresql...</argLine>
+            <argLine>@{argLine} -Duser.timezone=Asia/Tokyo -da:org.postgresql...</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -103,6 +121,14 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+          <configuration>
+            <altDeploymentRepository>folder::file:${release.folder}</altDeploymentRepository>
+            <deployAtEnd>true</deployAtEnd>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -137,6 +163,25 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <configuration>
+          <flattenMode>oss</flattenMode>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -146,6 +191,46 @@
       <modules>
         <module>samples/benchmarks</module>
       </modules>
+    </profile>
+    <profile>
+      <!-- The libraries' tests that need no server, less the few that take seconds. -->
+      <id>fast</id>
+      <properties>
+        <skipTests>${unpublished}</skipTests>
+        <excludedGroups>slow</excludedGroups>
+        <forkCount>3</forkCount>
+        <argLine>-Dcpool.test.noServers=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Each module's report goes to target/site/jacoco. -->
+      <id>coverage</id>
+      <properties>
+        <!-- The agent adds calls to the methods that must make none when the stack is full. -->
+        <surefire.excludes>**/StackOverflowTest.java,**/*$*</surefire.excludes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <configuration>
+              <includes>
+                <include>io/cpool/**</include>
+              </includes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                  <goal>report</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Formatter, linter, null checker, and source and Javadoc jars. -Dquick leaves them out. -->
@@ -227,6 +312,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
             </configuration>
             <executions>
               <execution>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.cpool</groupId>
     <artifactId>cpool-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>cpool-core</artifactId>
@@ -14,6 +14,7 @@
   <description>The pool, its DataSource, and adapters for JDBC, Jedis, SMTP and commons-pool2</description>
 
   <properties>
+    <unpublished>false</unpublished>
     <forwarding>${project.build.directory}/generated-sources/forwarding</forwarding>
   </properties>
 
@@ -249,6 +250,39 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <!-- Runs only when it is called by name. -->
+        <groupId>org.pitest</groupId>
+        <artifactId>pitest-maven</artifactId>
+        <version>1.30.2</version>
+        <configuration>
+          <targetClasses>
+            <class>io.cpool.internal.engine.*</class>
+            <class>io.cpool.jdbc.internal.sql.*</class>
+            <class>io.cpool.jdbc.internal.dialect.*Reader</class>
+          </targetClasses>
+          <targetTests>io.cpool.*</targetTests>
+          <excludedTestClasses>
+            <class>*ArchitectureTest</class>
+            <class>io.cpool.adapter.*</class>
+            <class>io.cpool.docs.*</class>
+          </excludedTestClasses>
+          <excludedGroups>slow</excludedGroups>
+          <!-- Many mutants make a test wait for ever, so there are more threads than cores, and little patience. -->
+          <threads>5</threads>
+          <timeoutConstant>2000</timeoutConstant>
+          <outputFormats>HTML,CSV</outputFormats>
+          <parseSurefireArgLine>false</parseSurefireArgLine>
+          <jvmArgs>-Dcpool.test.noServers=true,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
+        </configuration>
+        <dependencies>
+          <dependency>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-junit5-plugin</artifactId>
+            <version>1.2.3</version>
+          </dependency>
+        </dependencies>
       </plugin>
     </plugins>
   </build>

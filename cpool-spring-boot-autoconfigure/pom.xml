@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.cpool</groupId>
     <artifactId>cpool-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>cpool-spring-boot-autoconfigure</artifactId>
@@ -14,6 +14,7 @@
   <description>Properties, pool beans, health, metrics and the endpoint</description>
 
   <properties>
+    <unpublished>false</unpublished>
     <policy-properties>${project.build.directory}/generated-sources/policy</policy-properties>
   </properties>
 

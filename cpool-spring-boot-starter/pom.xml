@@ -6,12 +6,16 @@
   <parent>
     <groupId>io.cpool</groupId>
     <artifactId>cpool-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>cpool-spring-boot-starter</artifactId>
   <name>cpool Spring Boot starter</name>
   <description>The one dependency that gives a Spring Boot application pools, health and metrics</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.cpool</groupId>
     <artifactId>cpool-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -16,9 +16,6 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>

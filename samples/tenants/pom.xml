@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.cpool</groupId>
     <artifactId>cpool-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -16,8 +16,6 @@
 
   <properties>
     <spring-boot.run.skip>false</spring-boot.run.skip>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -13,6 +13,7 @@ import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Lincheck explores how the real engine's release meets a borrower who is about to wait. No deadline ever comes, so a
  * waiter that is missed shows as a hang.
  */
+@Tag("slow")
 class LostWakeUpTest {
     private static final int INTERLEAVINGS = 300;
 

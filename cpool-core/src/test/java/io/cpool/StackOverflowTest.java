@@ -14,12 +14,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 
 /** A thread that runs out of stack inside the pool harms only itself. */
+@Tag("slow")
 class StackOverflowTest extends PoolFixture {
 
     /** Runs the action at every depth, from where nothing fits up to where it no longer overflows. */

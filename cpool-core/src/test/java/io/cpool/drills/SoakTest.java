@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.opentest4j.TestAbortedException;
 
@@ -21,6 +22,7 @@ import org.opentest4j.TestAbortedException;
  * Soaks one pool per client, in rounds. After each round the network heals, and the pools are checked.
  * {@code -Dcpool.soak.seconds} sets the length, and {@code -Dcpool.soak.seed} the random choices.
  */
+@Tag("slow")
 class SoakTest {
     private static final int SECONDS = Integer.getInteger("cpool.soak.seconds", 6);
     private static final long SEED = Long.getLong("cpool.soak.seed", System.nanoTime());

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -58,6 +59,7 @@ class JdbcConnectionFactoryTest {
     }
 
     @Test
+    @Tag("slow")
     void anInMemoryDatabaseThatWasShutDownIsKeptAliveAnew() throws Exception {
         try (var factory = new JdbcConnectionFactory("jdbc:h2:mem:again")) {
             for (String sql : List.of("SHUTDOWN", "CREATE TABLE t (n INT)", "INSERT INTO t VALUES (1)")) {

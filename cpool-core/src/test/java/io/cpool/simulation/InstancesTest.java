@@ -10,6 +10,7 @@ import io.cpool.Sizing;
 import io.cpool.simulation.Server.Session;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Real adaptive pools on one server that thrashes, whose clients ask again as soon as they are done. Some holds outlast the
  * bypass window, so clients wait for probes, and a pool can have more connections than clients.
  */
+@Tag("slow")
 class InstancesTest extends Quiet {
     private static final double TARGET = 0.85;
     private static final long WORK = ms(0.5);

@@ -16,9 +16,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Loads under which a pool can collapse, starve a key, or do worse for being adaptive. */
+@Tag("slow")
 class KnownLoadsTest extends Quiet {
     private final Run run = new Run(1);
 

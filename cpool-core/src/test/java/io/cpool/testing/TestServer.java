@@ -123,6 +123,7 @@ public final class TestServer implements AutoCloseable {
 
     /** Starts a server for the caller alone, to stop, restart and close. */
     public static TestServer launch(Kind kind) {
+        skipIfUnwanted();
         return open(new TestServer(kind));
     }
 
@@ -131,10 +132,17 @@ public final class TestServer implements AutoCloseable {
      * up. It is always the installed program, never a container.
      */
     static TestServer launchInstalled(Kind kind, int primaryPort, String options) {
+        skipIfUnwanted();
         if (!ProcessLauncher.isInstalled(kind)) {
             throw missing("No %s is installed, which the tests of replicas need".formatted(kind));
         }
         return open(new TestServer(kind, primaryPort, options));
+    }
+
+    private static void skipIfUnwanted() {
+        if (Boolean.getBoolean("cpool.test.noServers")) {
+            throw missing("cpool.test.noServers is set");
+        }
     }
 
     private static TestServer open(TestServer server) {

@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.angus.mail.smtp.SMTPTransport;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -308,6 +309,7 @@ class SmtpRepliesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"60000", "0"})
+    @Tag("slow")
     void aGreetingWithinTheSessionsTimeoutIsWaitedForOnOneConnection(String timeout) throws Exception {
         try (var slow = new FaultProxy(server.port())) {
             slow.delayConnects(Duration.ofSeconds(3));

@@ -21,11 +21,13 @@ import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.Lincheck;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.verifier.EpsilonVerifier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lincheck explores the interleavings of the code that runs without the lock: borrows and returns, against the pool. */
+@Tag("slow")
 class LockFreeTest {
     private static final int INTERLEAVINGS = 100;
     private static final long NOW = 1;

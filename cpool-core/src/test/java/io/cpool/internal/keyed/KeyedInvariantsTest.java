@@ -17,12 +17,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded random histories, and races on real threads. */
+@Tag("slow")
 class KeyedInvariantsTest extends KeyedFixture {
     private static final List<String> KEYS = List.of("a", "b", "c", "d", "e");
     private static final List<String> STEPS = List.of("forKey", "create", "validate", "close");

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.health.contributor.Health;
@@ -105,6 +106,7 @@ class ActuatorTest {
     }
 
     @Test
+    @Tag("slow")
     void aFailureAtTheTimeLimitIsSharedOnlyForAWhile() {
         withAdapter("wire", adapter).run(context -> {
             pool(context, "wire").borrow().close();
@@ -120,6 +122,7 @@ class ActuatorTest {
     }
 
     @Test
+    @Tag("slow")
     void aConnectWithinItsLimitIsNoFailure() {
         withAdapter("wire", adapter).run(context -> {
             for (int idleSpell = 0; idleSpell < 2; idleSpell++) {
@@ -135,6 +138,7 @@ class ActuatorTest {
     }
 
     @Test
+    @Tag("slow")
     void oneThatPassesItIs() {
         adapter.gate = new CountDownLatch(1);
         withAdapter("wire", adapter)

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplicationAotProcessor;
 
 /** Does what {@code spring-boot:process-aot} does, and starts the result in a JVM of its own. */
+@Tag("slow")
 class DataSourceAotTest {
     @TempDir
     Path folder;

@@ -16,6 +16,7 @@ import io.cpool.testing.FaultProxy;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -200,6 +201,7 @@ class MailSenderTest {
     }
 
     @Test
+    @Tag("slow")
     void aSlowGreetingIsWaitedForOnOneConnection() {
         proxy.delayConnects(Duration.ofSeconds(3));
         runner.withPropertyValues("spring.mail.properties.mail.smtp.timeout=60000", "cpool.create-timeout=1s")

@@ -33,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -162,6 +163,7 @@ class ReplicasTest {
     }
 
     @Test
+    @Tag("slow")
     void aDeadReplicaStopsNeitherStartUpNorReadsAndIsUsedWhenItIsBack() {
         ON_CPOOL.withPropertyValues(
                         KEY + "=jdbc:h2:mem:late;IFEXISTS=TRUE",
@@ -180,6 +182,7 @@ class ReplicasTest {
     }
 
     @Test
+    @Tag("slow")
     void aReplicaThatNeverAnswersIsSkipped() throws Exception {
         try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
             ON_CPOOL.withPropertyValues(
