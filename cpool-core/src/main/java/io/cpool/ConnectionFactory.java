@@ -48,7 +48,7 @@ public interface ConnectionFactory<T> {
 
     /**
      * Says, locally, whether data would be lost with this adapter, as with a database in memory. A keyed pool then does not
-     * forget the key until it is removed. It is asked after each {@link #create}.
+     * forget the key until it is removed. It is asked after each {@link #create}, and one yes is final.
      */
     default boolean keepsData() {
         return false;

@@ -134,9 +134,10 @@ public final class ConnectionPool<T> implements ManagedPool {
      * Borrows without blocking, from the same queue and with the same deadline as {@link #borrow()}. The future fails
      * with a {@link PoolException}. Unless it is complete already, it completes on a thread of the pool.
      *
-     * <p>Prefer {@link #callAsync}. Here the entry is yours to close once you get it. Cancelling or timing out this future,
-     * or all the stages that were chained directly to it, leaves the queue. If it is too late for that, the function of
-     * {@code thenApply}, {@code thenAccept}, {@code thenCompose}, {@code handle} or {@code whenComplete} still gets the entry.
+     * <p>Prefer {@link #callAsync}. Here the entry belongs to the first code that gets it, which has to close it. So chain
+     * that code directly, with {@code thenApply}, {@code thenAccept}, {@code thenCompose}, {@code handle} or {@code
+     * whenComplete}. Cancelling or timing out this future, or all such stages, leaves the queue. If it is too late for
+     * that, their functions still get the entry.
      */
     public CompletableFuture<PoolEntry<T>> borrowAsync() {
         return AsyncBorrow.borrow(engine, toEntry);

@@ -146,14 +146,13 @@ class UnusualSetUpTest {
 
     @Test
     void initSqlOfAnotherConnectionBehindPgBouncerIsNoStrangersScript() throws Exception {
-        String routine = POSTGRESQL.newTenantRoutines();
         try (var bouncer = new PgBouncer(POSTGRESQL.server(), "transaction", "pool_size=1");
                 var source = POSTGRESQL.dataSource(bouncer.port())) {
             source.setInitSql("SET statement_timeout = 9000");
             borrowAndRun(source, "SELECT 1");
             source.pool().rotate();
             for (int i = 0; i < 3; i++) {
-                borrowAndRun(source, "SELECT f" + routine + "('a')");
+                borrowAndRun(source, "SET app.variable" + i + " = 'a'");
             }
             assertThat(borrowAndQuery(source, "SHOW statement_timeout")).isEqualTo("9s");
             assertThat(created(source)).isEqualTo(2);

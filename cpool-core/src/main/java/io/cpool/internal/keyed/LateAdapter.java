@@ -65,7 +65,9 @@ final class LateAdapter<T> implements ConnectionFactory<T> {
     public T create() throws Exception {
         T connection = real().create();
         try {
-            keepsData = real().keepsData();
+            if (real().keepsData()) { // Race: never back to false, which a slower create could bring.
+                keepsData = true;
+            }
         } catch (Throwable e) {
             real().close(connection); // The pool never gets it.
             throw e;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Reads one text, statement by statement. It knows what most databases share, and a dialect's subclass adds the rest.
  * It is no parser, and errs towards a clean-up that was not needed.
  */
-public class SqlReader {
+public abstract class SqlReader {
     private static final Set<String> TEMPORARY = words("temp temporary volatile");
     private static final Set<String> BEFORE_TEMPORARY =
             words("or replace global local private cached memory set multiset");
@@ -40,7 +40,7 @@ public class SqlReader {
     /** The text has a bracket after which an expression can start, as in {@code DISTINCT ON (a) f(b)}. */
     private boolean callsAfterBrackets;
 
-    public SqlReader(String sql, Set<Syntax> syntax) {
+    protected SqlReader(String sql, Set<Syntax> syntax) {
         tokens = new Tokens(sql, syntax);
     }
 
@@ -153,7 +153,7 @@ public class SqlReader {
     }
 
     /** Looks at a token inside a statement. It may move on, and leaves the cursor on the last token that it took. */
-    protected void token() {}
+    protected abstract void token();
 
     protected final void add(int change) {
         changes = Change.then(changes, change);
