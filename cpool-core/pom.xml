@@ -267,11 +267,13 @@
             <class>*ArchitectureTest</class>
             <class>io.cpool.adapter.*</class>
             <class>io.cpool.docs.*</class>
+            <class>io.cpool.drills.*</class>
+            <class>io.cpool.internal.sizing.*</class>
           </excludedTestClasses>
           <excludedGroups>slow</excludedGroups>
           <!-- Many mutants make a test wait for ever, so there are more threads than cores, and little patience. -->
-          <threads>5</threads>
-          <timeoutConstant>2000</timeoutConstant>
+          <threads>4</threads>
+          <timeoutConstant>1500</timeoutConstant>
           <outputFormats>HTML,CSV</outputFormats>
           <parseSurefireArgLine>false</parseSurefireArgLine>
           <jvmArgs>-Dcpool.test.noServers=true,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>

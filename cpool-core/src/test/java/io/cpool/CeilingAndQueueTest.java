@@ -10,8 +10,11 @@ import ch.qos.logback.classic.Level;
 import io.cpool.FakeAdapter.Conn;
 import io.cpool.fixture.Threads;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -352,6 +355,31 @@ class CeilingAndQueueTest extends PoolFixture {
 
         assertThat(nested.number()).isEqualTo(1);
         assertThat(earlier.number()).as("the nested borrower's first").isEqualTo(2);
+    }
+
+    @Test
+    void rule06_noMoreNestedBorrowsPassOneWaiterThanThePoolHasConnections() {
+        build(size(3));
+        List<ExecutorService> nesting =
+                List.of(Executors.newSingleThreadExecutor(), Executors.newSingleThreadExecutor());
+        try {
+            nesting.forEach(thread -> hold(join(thread.submit(() -> pool.borrow()))));
+            PoolEntry<Conn> spare = borrow();
+            Borrower earlier = borrower();
+            for (int passed = 0; passed <= 3; passed++) {
+                Future<PoolEntry<Conn>> nested = nesting.get(passed % 2).submit(() -> pool.borrow());
+                until("both wait", () -> pool.stats().waiting() == 2);
+                advance(ms(20));
+                release(spare);
+                if (passed == 3) {
+                    release(earlier.entry());
+                }
+                spare = hold(join(nested));
+                assertThat(earlier.outcome.isDone()).isEqualTo(passed == 3);
+            }
+        } finally {
+            nesting.forEach(ExecutorService::shutdownNow);
+        }
     }
 
     @Test

@@ -85,6 +85,20 @@ class InsightTest extends PoolFixture {
     }
 
     @Test
+    void anAdapterThatCannotDescribeAConnectionStillLeavesItsHolderNamed() {
+        adapter = new FakeAdapter(time) {
+            @Override
+            public String describe(FakeAdapter.Conn connection) {
+                throw new IllegalStateException("no words");
+            }
+        };
+        build(size(1));
+        borrower("keeper", pool::borrow).entry();
+
+        assertThat(pool.describeHolders()).contains("keeper").doesNotContain("no words");
+    }
+
+    @Test
     void exhausted_isNotBlamedOnACreateThatHasJustBegun() {
         build(size(2).connectionTimeout(seconds(2)));
         var entries = borrow(2);

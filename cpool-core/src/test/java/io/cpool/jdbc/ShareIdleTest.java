@@ -21,6 +21,8 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +180,32 @@ class ShareIdleTest {
                 assertThat(mine.isReadOnly()).isTrue();
                 mine.rollback();
             }
+        }
+    }
+
+    @Test
+    void soDoTheRarerSettersAndAnAbortEndsOnlyItsOwnBorrow() throws Exception {
+        try (CpoolDataSource source = sharing(POSTGRESQL);
+                Connection mine = source.getConnection();
+                Connection other = source.getConnection()) {
+            var info = new Properties();
+            info.setProperty("ApplicationName", "mine");
+            mine.setClientInfo(info);
+            mine.setHoldability(ResultSet.HOLD_CURSORS_OVER_COMMIT);
+            mine.setTypeMap(Map.of("point", String.class));
+
+            assertThat(other.getHoldability()).isEqualTo(ResultSet.CLOSE_CURSORS_AT_COMMIT);
+            assertThat(other.getTypeMap()).isEmpty();
+            assertThat(query(other, "SHOW application_name")).isNotEqualTo("mine");
+            assertThat(mine.getHoldability()).isEqualTo(ResultSet.HOLD_CURSORS_OVER_COMMIT);
+            assertThat(mine.getTypeMap()).containsOnlyKeys("point");
+            assertThat(query(mine, "SHOW application_name")).isEqualTo("mine");
+
+            other.setAutoCommit(false);
+            String transaction = query(other, "SELECT txid_current()");
+            mine.abort(Runnable::run);
+            assertThat(mine.isClosed()).isTrue();
+            assertThat(query(other, "SELECT txid_current()")).isEqualTo(transaction);
         }
     }
 

@@ -4,12 +4,17 @@ import static io.cpool.jdbc.Database.MYSQL_DRIVER;
 import static io.cpool.jdbc.Database.POSTGRESQL;
 import static io.cpool.jdbc.Database.borrowAndRun;
 import static io.cpool.jdbc.Database.execute;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.cpool.jdbc.internal.handle.Handles;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Reader;
 import java.lang.ref.WeakReference;
 import java.sql.Array;
 import java.sql.Blob;
@@ -20,6 +25,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLXML;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -100,6 +107,49 @@ class ValuesTest {
                 assertThat(blob.length()).isEqualTo(3);
             }
             assertThatThrownBy(() -> blob.truncate(0)).hasMessageContaining("went back to the pool");
+        }
+    }
+
+    @Test
+    void theStreamsOfALargeObjectWorkUntilTheBorrowEnds() throws Exception {
+        try (var source = POSTGRESQL.dataSource()) {
+            OutputStream out;
+            InputStream in;
+            Reader text;
+            try (Connection connection = source.getConnection()) {
+                connection.setAutoCommit(false);
+                ResultSet row = connection.createStatement().executeQuery("SELECT lo_create(0)");
+                row.next();
+                out = row.getBlob(1).setBinaryStream(1);
+                out.write('a');
+                out.write("-bc-".getBytes(UTF_8), 1, 2);
+                out.flush();
+
+                in = row.getBlob(1).getBinaryStream();
+                assertThat(in.markSupported()).isTrue();
+                assertThat(in.read()).isEqualTo('a');
+                in.mark(2);
+                assertThat(in.readNBytes(2)).asString(UTF_8).isEqualTo("bc");
+                in.reset();
+                assertThat(in.read()).isEqualTo('b');
+
+                text = row.getClob(1).getCharacterStream();
+                assertThat(new BufferedReader(text).readLine()).isEqualTo("abc");
+                out.write('d');
+            }
+            for (ThrowingCallable late : List.<ThrowingCallable>of(
+                    out::flush, () -> out.write('e'), in::read, in::available, in::reset, text::read, text::ready)) {
+                assertThatThrownBy(late).isInstanceOf(IOException.class).hasMessageContaining("went back to the pool");
+            }
+            // The driver's own close would send the last byte in the next borrower's transaction, and fail that.
+            try (Connection next = source.getConnection()) {
+                next.setAutoCommit(false);
+                execute(next, "SELECT 1");
+                out.close();
+                in.close();
+                text.close();
+                assertThat(Database.query(next, "SELECT 2")).isEqualTo("2");
+            }
         }
     }
 

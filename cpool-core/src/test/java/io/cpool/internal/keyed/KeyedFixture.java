@@ -107,11 +107,11 @@ class KeyedFixture {
         private volatile Thread thread;
         private volatile Conn connection;
 
-        Borrower(String key) {
+        Borrower(String key, boolean resuming) {
             this.key = key;
             outcome = spawn("borrower", () -> {
                 thread = Thread.currentThread();
-                PoolEntry<Conn> entry = pool.borrow(key);
+                PoolEntry<Conn> entry = resuming ? pool.borrowToResume(key) : pool.borrow(key);
                 Conn lent = entry.resource();
                 servers.check(lent.key.equals(key), "lent under the wrong key");
                 servers.check(lent.held.compareAndSet(false, true), "has two holders");
@@ -167,8 +167,12 @@ class KeyedFixture {
 
     /** Starts a borrow a little after the last event, and returns when it has ended or is asleep in the queue. */
     Borrower borrower(String key) {
+        return borrower(key, false);
+    }
+
+    Borrower borrower(String key, boolean resuming) {
         advance(ms(2));
-        Borrower borrower = new Borrower(key);
+        Borrower borrower = new Borrower(key, resuming);
         borrowers.add(borrower);
         settle();
         return borrower;

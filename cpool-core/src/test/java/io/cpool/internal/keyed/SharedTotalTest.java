@@ -32,6 +32,19 @@ class SharedTotalTest extends KeyedFixture {
     }
 
     @Test
+    void workThatResumesGoesAheadOfItsKeysNewBorrowers() {
+        build(perKey(1), 2);
+        Borrower holder = borrow("a");
+        Borrower earlier = borrower("a");
+        Borrower resuming = borrower("a", true);
+
+        holder.release();
+
+        assertThat(resuming.holds()).isTrue();
+        assertThat(earlier.waits()).isTrue();
+    }
+
+    @Test
     void theLeastRecentlyUsedIdleConnectionMakesRoom() {
         build(perKey(2), 3);
         fill("a", "b", "c");

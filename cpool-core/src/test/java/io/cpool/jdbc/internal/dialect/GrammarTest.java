@@ -6,9 +6,11 @@ import io.cpool.jdbc.internal.sql.Change;
 import io.cpool.jdbc.internal.sql.Effects;
 import io.cpool.jdbc.internal.sql.Effects.Overwrite;
 import io.cpool.jdbc.internal.sql.Grammar;
+import io.cpool.jdbc.internal.sql.Tokens;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -156,6 +158,25 @@ class GrammarTest {
             !                  | DO $$ BEGIN END $$
             !                  | EXECUTE p
             DDL                | DROP FUNCTION f
+            DDL                | CREATE OR REPLACE FUNCTION f RETURNS int
+            f()                | ALTER TABLE t ALTER n TYPE int USING f(n)
+            -                  | ALTER INDEX i SET (fillfactor = 70)
+            PREPARE            | DEALLOCATE p
+            MOVE client_encoding | SET NAMES 'UTF8'
+            MOVE xmloption     | SET XML OPTION DOCUMENT
+            default_transaction_deferrable default_transaction_isolation default_transaction_read_only | SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SERIALIZABLE
+            SETTINGS           | RESET a.a123456789b123456789c123456789d123456789e123456789f123456789g123
+            TEMP               | SELECT 1 INTO GLOBAL TEMPORARY t
+            TEMP               | SELECT 1 INTO TEMPORARY t
+            -                  | SELECT 1 INTO t
+            !                  | EXPLAIN EXPLAIN SELECT 1
+            p!                 | {? = call p}
+            -                  | SELECT INTERVAL '1' DAY (3), $a$1$a$ x (3)
+            -                  | SELECT E'a' 'b\\'; SET x = 1'
+            MOVE x             | SELECT E'a', "b\\"; SET x = 1
+            MOVE x             | SELECT date'a\\'; SET x = 1
+            größe()            | SELECT größe(1)
+            f€()               | SELECT f€(1)
             """)
     void postgresql(String expected, String sql) {
         check("PostgreSQL", expected, sql);
@@ -185,11 +206,24 @@ class GrammarTest {
             .now() .sum() if() | SELECT `now`(), sum (1), if (1, 2, 3)
             a.now()       | SELECT a.now()
             $database     | DROP DATABASE other
+            $database     | CREATE OR REPLACE SCHEMA other
+            -             | CREATE DATABASE other; DROP TABLE t
+            TEMP          | CREATE OR REPLACE TEMPORARY TABLE t SELECT 1
+            f()           | REPLACE INTO t (n) VALUES (f(1))
+            @n            | GET DIAGNOSTICS @n = NUMBER
+            !             | EXECUTE p
+            FINAL         | SET RESOURCE GROUP g
+            ANY           | SET timestamp = 1
+            @a @b f()     | SET @a = f((1), 2), @b = 3
             -             | SET STATEMENT max_statement_time = 1 FOR SELECT @@version, @x
             LOCK          | SET STATEMENT max_statement_time = 1 FOR SELECT GET_LOCK('a', 0)
             -             | SELECT 'a\\'; SET x = 1', `;SET` # ;SET x
             MOVE x        | SELECT 1--1; SET x = 1
             MOVE x        | /* /* */ SET x = 1
+            -             | SELECT 1 -- ; SET x = 1
+            -             | SELECT "a\\"; SET x = 1"
+            MOVE x        | /*!50000 */ SET x = 1
+            -             | SELECT 2 */* ; SET x = 1 */ 3
             @x @y         | SELECT 1, 2 INTO @x, @y
             @x            | SELECT @x := @y
             @out p!       | CALL p(@out)
@@ -220,6 +254,8 @@ class GrammarTest {
             Oracle | TEMP      | CREATE PRIVATE TEMPORARY TABLE ora$ptt_t (n INT)
             Oracle | -         | CREATE GLOBAL TEMPORARY TABLE t (n INT)
             Oracle | -         | BEGIN p(q'[it's; ALTER SESSION]'); END;
+            Oracle | ANY       | BEGIN p(q'[it's]', nq'!it's!', q'<'>'); DBMS_SESSION.SET_ROLE(?); END;
+            Oracle | ANY       | BEGIN p('[a'); DBMS_SESSION.SET_ROLE(?); END;
             Oracle | SCHEMA    | ALTER SESSION SET CURRENT_SCHEMA = a
             Oracle | ANY       | ALTER SESSION SET CURRENT_SCHEMA = a TIME_ZONE = 'UTC'
             Oracle | ANY       | SET ROLE a
@@ -236,6 +272,11 @@ class GrammarTest {
             Microsoft SQL Server | ANY       | EXEC sys.[sp_set_session_context] 'a', 1
             Microsoft SQL Server | ANY       | sp_getapplock 'a', 'Exclusive', 'Session'
             Microsoft SQL Server | ANY TX    | SELECT 1 AS [it's]]] SET NOCOUNT ON
+            Microsoft SQL Server | ANY       | OPEN MASTER KEY DECRYPTION BY PASSWORD = ?
+            Microsoft SQL Server | -         | OPEN c
+            Microsoft SQL Server | ANY       | SETUSER 'a'
+            Microsoft SQL Server | ANY       | SET CONTEXT_INFO 0x01
+            Microsoft SQL Server | ANY       | EXEC sp_getapplock @Resource = ?, @LockOwner = 'Session'
             Microsoft SQL Server | ISOLATION | SET TRANSACTION ISOLATION LEVEL SNAPSHOT
             Microsoft SQL Server | TX        | IF 1 = 1 BEGIN TRAN
             Microsoft SQL Server | CURSOR    | DECLARE c CURSOR FOR SELECT 1
@@ -307,6 +348,30 @@ class GrammarTest {
     void soIsOneOfQuotedOrQualifiedNames(String product, String repeated) {
         Effects effects = Dialects.ofProduct(product).grammar().read("SELECT " + repeated.repeat(160_000) + "x; USE y");
         assertThat(effects.has(Change.ANYTHING)).isTrue();
+    }
+
+    @Test
+    void aCarriageReturnEndsALineCommentExceptOnMySql() {
+        check("PostgreSQL", "LISTEN", "-- a\rLISTEN b");
+        check("MySQL", "-", "-- a\rSET x = 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            PostgreSQL | SELECT "a" /* b */ FROM t WHERE n=12 AND s = 'x' OR $q$y$q$ = $1 | SELECT "a" FROM t WHERE n=? AND s = ? OR ? = $1
+            MySQL      | SELECT `a` FROM t WHERE s = "x"                                  | SELECT `a` FROM t WHERE s = ?
+            MySQL      | SELECT 'a\\', 'secret'                                            | SELECT ?...
+            """)
+    void aTextIsShownWithoutItsConstants(String product, String sql, String shown) {
+        assertThat(new Tokens(sql, Dialects.ofProduct(product).syntax()).masked())
+                .isEqualTo(shown);
+    }
+
+    @Test
+    void aLongTextIsShownInPart() {
+        assertThat(new Tokens("SELECT " + "a, ".repeat(100), Set.of()).masked())
+                .hasSize(203)
+                .endsWith("...");
     }
 
     @Test
