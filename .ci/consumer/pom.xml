@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- An application as a user would write it. consumer-smoke fills in the two versions. -->
+<!-- An application as a user would write it. consumer-smoke fills in the two versions and the folder. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -13,6 +13,13 @@
   <groupId>example</groupId>
   <artifactId>consumer</artifactId>
   <version>1</version>
+
+  <repositories>
+    <repository>
+      <id>folder</id>
+      <url>file:@folder@</url>
+    </repository>
+  </repositories>
 
   <dependencies>
     <dependency>
