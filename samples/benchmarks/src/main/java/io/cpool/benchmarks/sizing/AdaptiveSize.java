@@ -22,7 +22,7 @@ public final class AdaptiveSize {
             With no part it runs all, and with no load each part runs its usual ones. changes needs two loads or more.
               --trace    print the limit, its reason and the throughput each second
               --quick    a fifth of the time, to see that it runs
-              --publish  replace these parts' figures in the manual; not with loads or --quick""";
+              --publish  replace the figures of steady in the manual; not with loads or --quick""";
 
     private enum Part {
         STEADY,
@@ -77,10 +77,8 @@ public final class AdaptiveSize {
             System.err.println(USAGE);
             System.exit(2);
         }
-        for (Part part : parts) {
-            if (publish && part != Part.CHART) {
-                Manual.requireBlock(PAGE, part.block());
-            }
+        if (publish) {
+            Manual.requireBlock(PAGE, Part.STEADY.block());
         }
         try (TestServer server = TestServer.launch(TestServer.Kind.POSTGRESQL);
                 var bench = new Bench(server, trace, quick)) {
@@ -109,13 +107,13 @@ public final class AdaptiveSize {
         String text = findings.tables() + "\n" + machine + "\n";
         System.out.println(text);
         findings.verdicts().forEach(verdict -> System.out.println(part.id() + ", " + verdict.line()));
-        if (publish) {
+        if (publish && part == Part.STEADY) {
             Manual.publish(PAGE, Map.of(part.block(), text));
         }
     }
 
     private void draw(Timeline timeline) throws IOException {
-        Path file = publish ? Manual.file("sizing.svg") : Manual.target().resolve("sizing.svg");
+        Path file = Manual.target().resolve("sizing.svg");
         Files.writeString(file, TimelineChart.svg(timeline, machine));
         System.out.println("The chart is in " + file);
     }

@@ -12,7 +12,7 @@ import org.HdrHistogram.Histogram;
 /** One pool's share of a turn in a {@link Paired} run, and what was measured in it. */
 public final class Window {
     /** How long a window lasts unless a run says otherwise. */
-    public static final Duration USUAL_LENGTH = Duration.ofMillis(300);
+    public static final Duration USUAL_LENGTH = Duration.ofMillis(Long.getLong("cpool.benchmarks.window", 300));
 
     /** Time for the queue to form, and for the probes of connections that sat idle since the pool's last window. */
     private static final long SETTLE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
