@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,8 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
-    private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:|#)([^)#]+)");
+    private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:)([^)]+)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)");
 
     @Test
     void everyJavaExampleIsPartOfACompiledSource() throws IOException {
@@ -36,12 +38,28 @@ class ManualTest {
     }
 
     @Test
-    void everyLocalLinkLeadsToAFile() throws IOException {
-        List<Path> targets = new ArrayList<>();
+    void everyLocalLinkLeadsToAFileAndAHeading() throws IOException {
+        List<String> broken = new ArrayList<>();
+        assertThat(files(".md")).isNotEmpty();
         for (Path page : files(".md")) {
-            matches(LOCAL_LINK, page).forEach(link -> targets.add(page.resolveSibling(link)));
+            for (String link : matches(LOCAL_LINK, page)) {
+                String[] parts = link.split("#", 2);
+                Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+                if (Files.notExists(target)
+                        || (parts.length > 1 && !anchors(target).contains(parts[1]))) {
+                    broken.add(page + ": " + link);
+                }
+            }
         }
-        assertThat(targets).isNotEmpty().filteredOn(Files::notExists).isEmpty();
+        assertThat(broken).isEmpty();
+    }
+
+    private static List<String> anchors(Path page) throws IOException {
+        return matches(HEADING, page).stream()
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .replace(' ', '-'))
+                .toList();
     }
 
     private static List<String> matches(Pattern pattern, Path page) throws IOException {

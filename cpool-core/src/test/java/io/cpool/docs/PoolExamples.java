@@ -1,6 +1,5 @@
 package io.cpool.docs;
 
-import io.cpool.ConnectionInfo;
 import io.cpool.ConnectionPool;
 import io.cpool.PoolEntry;
 import io.cpool.PoolPolicy;
@@ -60,12 +59,6 @@ final class PoolExamples {
                 .idleTimeout(Duration.ofMinutes(3))
                 .maxLifetime(Duration.ofMinutes(4))
                 .build();
-    }
-
-    void snapshot(ConnectionPool<LineClient> pool) {
-        for (ConnectionInfo connection : pool.snapshot()) {
-            System.out.println(connection.id() + " " + connection.state() + " " + connection.holder());
-        }
     }
 
     void resize(ConnectionPool<LineClient> pool) {

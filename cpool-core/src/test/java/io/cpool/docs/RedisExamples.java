@@ -2,7 +2,6 @@ package io.cpool.docs;
 
 import io.cpool.ConnectionPool;
 import io.cpool.adapter.jedis.JedisConnectionFactory;
-import java.time.Duration;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.SslOptions;
@@ -15,13 +14,6 @@ final class RedisExamples {
         try (var redis = new ConnectionPool<>(new JedisConnectionFactory("redis://localhost:6379/0"))) {
             long visits = redis.call(jedis -> jedis.incr("visits"));
         }
-    }
-
-    void builder(String password) {
-        var adapter = JedisConnectionFactory.builder("rediss://cache.example.com")
-                .password(password)
-                .readTimeout(Duration.ofSeconds(5))
-                .build();
     }
 
     void config(SslOptions trust) {

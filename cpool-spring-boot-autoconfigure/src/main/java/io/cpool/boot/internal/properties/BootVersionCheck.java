@@ -23,7 +23,8 @@ public final class BootVersionCheck implements ApplicationContextInitializer<Con
             throw new CpoolConfigurationException(
                     "cpool's starter needs Spring Boot 4, but this application runs on %s, where the pools would have no health checks."
                             .formatted(version),
-                    "Upgrade to Spring Boot 4, or depend on cpool-core in place of the starter and build the pools in code.");
+                    "Upgrade to Spring Boot 4, or depend on cpool-core in place of the starter and build the pools in code. Then nothing"
+                            + " reads cpool.* or spring.datasource.hikari.*, so copy each setting, such as the pool size, to a PoolPolicy.");
         }
     }
 }
