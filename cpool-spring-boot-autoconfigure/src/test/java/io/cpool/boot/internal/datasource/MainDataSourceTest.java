@@ -259,7 +259,8 @@ class MainDataSourceTest {
                 .run(context -> assertThat(report(context)).contains("fail-fast", "'dataSource'"));
         ON_HIKARI
                 .withPropertyValues("cpool.pools.data-source.maximum-pool-size=3")
-                .run(context -> assertThat(report(context)).contains("no such adapter or pool"));
+                .run(context ->
+                        assertThat(report(context)).contains("no such adapter or pool", "spring.datasource.type"));
     }
 
     @Test
