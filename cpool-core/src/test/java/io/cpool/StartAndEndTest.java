@@ -247,6 +247,19 @@ class StartAndEndTest extends PoolFixture {
     }
 
     @Test
+    void rule19_anEarlierFailureToConnectIsForgottenToo() {
+        build(size(1));
+        adapter.onCreate = () -> {
+            throw new FakeAdapter.WrongPassword();
+        };
+        borrower().failure(PoolException.Reason.UNAVAILABLE);
+        adapter.heal();
+        abandon();
+
+        assertThat(cycle()).isOne();
+    }
+
+    @Test
     void rule19_anAbandonedConnectionIsNotLentThroughAHint() {
         build(size(1));
         var entry = pool.borrow();

@@ -97,7 +97,7 @@ public final class UnreadPropertyCheck implements SmartInitializingSingleton {
             throw new CpoolConfigurationException(
                     "%s is for a pool named '%s', but there is no such adapter or pool. Those that exist: %s."
                             .formatted(section.properties().values().iterator().next(), name, names),
-                    Names.same(name, "dataSource")
+                    Names.same(name, Names.MAIN_DATA_SOURCE)
                             ? "To run the main DataSource on cpool, set spring.datasource.type to io.cpool.jdbc.CpoolDataSource."
                             : "Correct the name, declare a ConnectionFactory bean with it, or set cpool.pools.%s.%s.url."
                                     .formatted(name, redis.isEmpty() ? "jdbc" : "redis"));
