@@ -32,6 +32,19 @@ final class RandomBorrowers {
     private RandomBorrowers() {}
 
     static void run(Subject subject, boolean autoCommit) throws Exception {
+        CpoolDataSource source = subject.source;
+        run(
+                subject,
+                autoCommit,
+                (source.isShareIdle() ? 2 : 1) * PROGRAMS / (source.getUrl().contains(":h2:") ? 2 : 20));
+    }
+
+    /** Behind a proxy, each full reset is a reconnect. A program has two borrows on average. */
+    static void runBehindProxy(Subject subject) throws Exception {
+        run(subject, true, PROGRAMS * 3 / 2);
+    }
+
+    private static void run(Subject subject, boolean autoCommit, int mostConnections) throws Exception {
         Random random = new Random(SEED);
         try (CpoolDataSource source = subject.source) {
             source.setAutoCommit(autoCommit);
@@ -64,14 +77,10 @@ final class RandomBorrowers {
                 }
                 history.clear();
             }
-            // A new connection passes trivially, so most must have been undone in place.
+            // A new connection passes trivially, so the pool must not have replaced too many.
             assertThat(created(source) - createdBefore + 1)
                     .as("connections")
-                    .isLessThanOrEqualTo(Math.max(
-                            2,
-                            (source.isShareIdle() ? 2 : 1)
-                                    * PROGRAMS
-                                    / (source.getUrl().contains(":h2:") ? 2 : 20)));
+                    .isLessThanOrEqualTo(Math.max(2, mostConnections));
         }
     }
 

@@ -51,7 +51,7 @@ class SameAsNewTest {
     @Test
     void postgresqlThroughPgBouncer() throws Exception {
         try (var bouncer = new PgBouncer(POSTGRESQL.server(), "session", "")) {
-            run(postgresqlOn(POSTGRESQL.dataSource(bouncer.port())), true);
+            RandomBorrowers.runBehindProxy(postgresqlOn(POSTGRESQL.dataSource(bouncer.port())));
         }
     }
 
