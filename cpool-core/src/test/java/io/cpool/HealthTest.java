@@ -78,8 +78,9 @@ class HealthTest extends PoolFixture {
         advance(ms(1500));
         assertThat(failureOf(check, UNAVAILABLE)).hasMessageContaining("refused");
 
-        borrower();
+        Borrower waiter = borrower();
         advance(seconds(15));
+        waiter.failure(UNAVAILABLE); // Race: its own thread notices the deadline.
         check = pool.check(ms(1500));
         advance(ms(1500));
         assertThat(failureOf(check, UNAVAILABLE))
