@@ -40,9 +40,10 @@ class ManualTest {
     @Test
     void everyLocalLinkLeadsToAFileAndAHeading() throws IOException {
         List<String> broken = new ArrayList<>();
-        assertThat(files(".md")).isNotEmpty();
+        int links = 0;
         for (Path page : files(".md")) {
             for (String link : matches(LOCAL_LINK, page)) {
+                links++;
                 String[] parts = link.split("#", 2);
                 Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
                 if (Files.notExists(target)
@@ -51,6 +52,7 @@ class ManualTest {
                 }
             }
         }
+        assertThat(links).isPositive();
         assertThat(broken).isEmpty();
     }
 
