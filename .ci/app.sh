@@ -19,6 +19,11 @@ fail() {
     exit 1
 }
 
+# built_version CHECKOUT: prints the version of the jars that were last built there.
+built_version() {
+    sed -n 's/^version=//p' "$1/cpool-core/target/maven-archiver/pom.properties"
+}
+
 # start JAVA_ARGUMENT...: runs a Boot web application and waits until it answers.
 start() {
     : >"$scratch/log"
